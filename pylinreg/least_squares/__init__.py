@@ -1,0 +1,1 @@
+"""The best line, and how to compute it without losing digits."""

@@ -1,0 +1,1 @@
+"""Vectors, matrices, and the ways to take a matrix apart."""

@@ -1,0 +1,1 @@
+"""The distributions that turn a statistic into a p-value."""

@@ -1,0 +1,1 @@
+"""Plumbing that the chapters share. A reader can skip this part."""

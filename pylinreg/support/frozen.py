@@ -1,0 +1,41 @@
+"""Objects that cannot be changed once they are made.
+
+A frozen dataclass would do the same, but importing `dataclasses` takes longer than
+fitting a classroom data set.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, TypeVar
+
+_Self = TypeVar("_Self", bound="Frozen")
+
+
+class Frozen:
+    """A parent class for results: set the fields once, with `_set`.
+
+    >>> class Point(Frozen):
+    ...     def __init__(self, x):
+    ...         self._set(x=x)
+    >>> Point(1).x = 2
+    Traceback (most recent call last):
+    AttributeError: a Point cannot be changed
+    """
+
+    def _set(self, **fields: Any) -> None:
+        vars(self).update(fields)
+
+    def _with(self: _Self, **fields: Any) -> _Self:
+        """A copy with some fields replaced, and without its cached properties."""
+        kind = type(self)
+        copy = kind.__new__(kind)
+        kept = {k: v for k, v in vars(self).items() if not hasattr(kind, k)}
+        copy._set(**{**kept, **fields})
+        return copy
+
+    if not TYPE_CHECKING:  # a visible __setattr__ would hide typos from type checkers
+
+        def __setattr__(self, name: str, value: object = None) -> None:
+            raise AttributeError(f"a {type(self).__name__} cannot be changed")
+
+        __delattr__ = __setattr__
