@@ -74,7 +74,7 @@ class IncompleteBeta:
         gap = a * (whole_b * (bottom - top) / total)
         drop = self.drop(top, bottom)
         log_front = self.log_peak - drop
-        if self.size > 1e7 and drop < 0.5:  # here the fraction would be slow
+        if self.size > 3e7 and drop < 0.5:  # here the fraction would be slow
             lower, upper = self._nearly_normal(drop, gap)
         elif gap > (left - right) / total:  # that is, x < (a + 1) / (a + b + 2)
             lower, upper = _log_tails(a, b, left, total, gap, log_front)
@@ -110,7 +110,8 @@ class IncompleteBeta:
         if area == 0:
             return inf if upper else 0.0
         sign, target = (1 if upper else -1), log(area)
-        guess = 1 + sqrt(-2 * log(2 * area) / self.size)
+        # A rough normal quantile, moved off the plateau that a tiny a or b makes.
+        guess = 1 + sqrt(-2 * log(2 * area) / self.size) + 0.1 / self.size
         value: float = unit * guess ** (sign / power)
         for _ in range(_MAX_STEPS):
             tails = self.tails(*ratio(value))

@@ -28,20 +28,23 @@ sf is 1 - cdf, but floats near 1 are 1e-16 apart, so that would wipe out a small
 
 Arguments may be of any real type, and are rounded to floats. Degrees of freedom need
 not be whole, and run from 1e-15 to 1e15. Areas down to 1e-300 are good to 12 digits
-up to 10,000 degrees of freedom, and to 10 digits beyond.
+up to 10,000 degrees of freedom, and to 10 digits beyond. So are densities, and so are
+quantiles from 0.01 degrees of freedom up; below that, the area hardly depends on x.
 """
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from math import erfc, exp, inf, isfinite, isinf, isnan, log, log1p, nan, sqrt, tau
-from numbers import Complex, Real
+from decimal import Decimal
+from math import erfc, exp, inf, isinf, isnan, log, log1p, nan, sqrt, tau
+from numbers import Real
 from typing import SupportsFloat
 
 from pylinreg.probability.beta import IncompleteBeta
 from pylinreg.probability.special import log_beta
 from pylinreg.support.errors import InputError
 from pylinreg.support.frozen import Frozen
+from pylinreg.support.values import check_number, check_positive
 
 MIN_DF, MAX_DF = 1e-15, 1e15
 
@@ -120,11 +123,8 @@ class Normal(_Distribution):
     sigma: float
 
     def __init__(self, mean: SupportsFloat = 0, sigma: SupportsFloat = 1) -> None:
-        mean, sigma = _real(mean, "mean"), _real(sigma, "sigma")
-        if not isfinite(mean):
-            raise InputError(f"mean is {mean}; give a finite number")
-        if not 0 < sigma < inf:
-            raise InputError(f"sigma is {sigma}; give a finite number above 0")
+        mean = float(check_number(mean, "mean"))
+        sigma = check_positive(sigma, "sigma")
         self._set(mean=mean, sigma=sigma)
 
     def _z(self, x: float) -> float:
@@ -144,11 +144,12 @@ class Normal(_Distribution):
     def _quantile(self, p: float, upper: bool) -> float:
         import statistics  # slow to load, and a plain fit does not need it
 
-        if 0 < p < 1:
-            z = statistics.NormalDist().inv_cdf(p)
-        else:
-            z = inf if p else -inf
-        return self.mean + self.sigma * (-z if upper else z)
+        if p in (0, 1):
+            return inf if (p == 0) == upper else -inf
+        z = statistics.NormalDist().inv_cdf(p) * (-1 if upper else 1)
+        if isinf(self.sigma * z):  # the product may overflow where x does not
+            return (self.mean / 2 + self.sigma / 2 * z) * 2
+        return self.mean + self.sigma * z
 
 
 class _Ratio(_Distribution):
@@ -233,11 +234,9 @@ class StudentT(_Distribution):
         self._set(df=df, _beta=IncompleteBeta(0.5, df / 2))  # t² follows F(1, df)
 
     def _density(self, x: float) -> float:
-        df = self.df
-        if abs(x) < 1e100:
-            log_base = log1p(x * x / df)
-        else:  # x² might overflow, and the 1 no longer counts
-            log_base = 2 * log(abs(x)) - log(df)
+        df, t = self.df, abs(x)
+        # Before t² overflows, the 1 in 1 + t² / df has long ceased to count.
+        log_base = log1p(t * t / df) if t < 1e100 else 2 * log(t) - log(df)
         return exp(-(df + 1) / 2 * log_base - log_beta(0.5, df / 2) - log(df) / 2)
 
     def _area(self, x: float, upper: bool) -> float:
@@ -285,17 +284,14 @@ def _square(x: float) -> tuple[int, int]:
 
 def _real(value: SupportsFloat, name: str) -> float:
     """The nearest float, which may be infinite or NaN."""
-    if type(value) in (float, int) or (
-        not isinstance(value, (str, bytes, bytearray, memoryview))
-        and (isinstance(value, Real) or not isinstance(value, Complex))
-    ):
-        try:
-            return float(value)
-        except OverflowError:
-            return inf if value > 0 else -inf  # type: ignore[operator]
-        except (TypeError, ValueError):
-            pass
-    raise InputError(f"{name} is {value!r:.40}; give one real number")
+    if not isinstance(value, (float, int, Decimal, Real)):
+        value = check_number(value, name)
+    try:
+        return float(value)
+    except OverflowError:  # an int or a Fraction beyond the largest float
+        return inf if value > 0 else -inf  # type: ignore[operator]
+    except ValueError:  # Decimal's signalling NaN
+        return nan
 
 
 def _probability(value: SupportsFloat) -> float:

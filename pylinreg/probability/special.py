@@ -72,7 +72,7 @@ def deviance(weight: float, top: int, bottom: int) -> float:
     u = (top - bottom) / bottom
     if u < -0.5:
         return weight * (u - log_ratio(top, bottom))
-    if u > 1 or weight * abs(u) < 8:
+    if u > 1 or weight < 8:
         return weight * (u - log1p(u))
     v = (top - bottom) / (top + bottom)
     power, odd, series = v * v * v, 3, 0.0
