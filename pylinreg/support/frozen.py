@@ -6,6 +6,7 @@ fitting a classroom data set.
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 _Self = TypeVar("_Self", bound="Frozen")
@@ -29,8 +30,9 @@ class Frozen:
         """A copy with some fields replaced, and without its cached properties."""
         kind = type(self)
         copy = kind.__new__(kind)
-        kept = {k: v for k, v in vars(self).items() if not hasattr(kind, k)}
-        copy._set(**{**kept, **fields})
+        for name, value in {**vars(self), **fields}.items():
+            if not isinstance(getattr(kind, name, None), cached_property):
+                vars(copy)[name] = value
         return copy
 
     if not TYPE_CHECKING:  # a visible __setattr__ would hide typos from type checkers

@@ -1,0 +1,268 @@
+"""The door: every fitting function passes its data through `check_data`.
+
+Behind the door, code may assume columns of finite numbers, equal lengths, positive
+weights and no missing values.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import filterfalse
+from typing import Any, NamedTuple
+
+from pylinreg.support.design import (
+    Column,
+    Design,
+    Encoder,
+    check_names,
+    split_columns,
+)
+from pylinreg.support.errors import InputError
+from pylinreg.support.exact import ExactColumn, exact, floats, take
+from pylinreg.support.values import (
+    Number,
+    check_choice,
+    check_column,
+    check_numbers,
+    counted,
+    listing,
+)
+
+Place = Callable[[int], str]  # describes a position for a message: 2 -> "row 3"
+
+
+class Data(NamedTuple):
+    """Predictors, response and weights that have passed the door.
+
+    >>> data = check_data([1, 2, 3], [2, 4, 5])
+    >>> data.take([0, 2]).y
+    (2, 5)
+    """
+
+    X: Design
+    y: Column
+    weights: Column | None
+
+    def take(self, positions: Sequence[int]) -> Data:
+        """Some of the rows."""
+        weights = None if self.weights is None else take(self.weights, positions)
+        return Data(self.X.take(positions), take(self.y, positions), weights)
+
+    def float_weights(self) -> tuple[float, ...]:
+        """Each row's weight, which is 1 if none were given."""
+        return (1.0,) * len(self.y) if self.weights is None else floats(self.weights)
+
+    def exact(self) -> Data:
+        """The same data in exact columns, for work that reads them more than once."""
+        X = self.X._with(columns=tuple(map(exact, self.X.columns)))
+        weights = None if self.weights is None else exact(self.weights)
+        return Data(X, exact(self.y), weights)
+
+
+def check_data(
+    X: Any,
+    y: Any,
+    *,
+    weights: Any = None,
+    intercept: bool = True,
+    names: Any = None,
+    missing: str | None = None,
+    first_row: int | None = None,
+) -> Data:
+    """Check the inputs of a fit, and leave out the rows that do not count.
+
+    `missing` is None for a caller that has no such option. A chunk of a longer
+    stream gives its `first_row`, and may turn out to have no row that counts.
+
+    >>> data = check_data([1, 2, 3, 4], [2, None, 5, 9], missing="drop")
+    >>> data.X.rows, data.y, data.X.dropped
+    ((1, 3, 4), (2, 5, 9), 1)
+    """
+    check_same_order(X, y, weights)
+    design = as_design(X, names, first_row or 1)
+    encoder = design.encoder._with(intercept=intercept and design.encoder.intercept)
+    if not encoder.formula and isinstance(getattr(y, "name", None), str):
+        encoder = encoder._with(response=y.name)
+    if not encoder.coefficient_names:
+        raise InputError("there is nothing to fit: give a column, or an intercept")
+    y = _flatten(design.align(y, "y"))
+    if weights is not None:
+        weights = design.align(weights, "weights")
+    data = _clean(Data(design._with(encoder=encoder), y, weights), missing)
+    if first_row is None:
+        check_some_rows(len(data.X), data.X.given)
+    return data
+
+
+def check_predictors(X: Any, names: Any = None, missing: str | None = None) -> Design:
+    """`check_data` for an X that has no y yet.
+
+    >>> check_predictors([1, None, 3], missing="drop").rows
+    (1, 3)
+    """
+    design = as_design(X, names)
+    return check_data(design, [0] * len(design), missing=missing).X
+
+
+def check_alongside(data: Data, Z: Any, what: str, missing: str) -> tuple[Data, Design]:
+    """Check more columns for the same rows, and keep the rows that both have.
+
+    >>> data = check_data([1, 2, 3], [2, 4, 5])
+    >>> data, Z = check_alongside(data, [7, None, 9], "scale", missing="drop")
+    >>> data.y, list(Z)
+    ((2, 5), [(7,), (9,)])
+    """
+    more = as_design(Z)
+    if len(more) < more.given == data.X.given:  # it has lost rows of its own already
+        ours = set(data.X.rows)
+        more = more.take([i for i, row in enumerate(more.rows) if row in ours])
+    else:
+        more = more.take(data.X.align(range(len(more)), what))._with(rows=data.X.rows)
+    more = check_predictors(more, missing=missing)
+    theirs = set(more.rows)
+    kept = data.take([i for i, row in enumerate(data.X.rows) if row in theirs])
+    dropped = data.X.dropped + len(data.y) - len(kept.y)
+    return kept._replace(X=kept.X._with(dropped=dropped)), more
+
+
+def check_coefficients(
+    values: Any, encoder: Encoder, what: str = "coefficients"
+) -> Sequence[Number]:
+    """One number for each coefficient of a model.
+
+    >>> check_coefficients([0, 1], Encoder(["x"]))
+    (0, 1)
+    """
+    numbers, names = check_numbers(values, what), encoder.coefficient_names
+    if len(numbers) != len(names):
+        raise InputError(
+            f"{what} has {counted(len(numbers), 'value')} but needs {len(names)}, "
+            f"for {listing(names)}"
+        )
+    return numbers
+
+
+def check_some_rows(kept: int, given: int) -> None:
+    """Refuse to fit nothing.
+
+    >>> check_some_rows(0, given=0)
+    Traceback (most recent call last):
+    pylinreg.support.errors.InputError: there are no rows; give some data to fit
+    """
+    if not given:
+        raise InputError("there are no rows; give some data to fit")
+    if not kept:
+        raise InputError(
+            "no rows are left to fit: each has a missing value or a weight of 0"
+        )
+
+
+def rows_that_count(
+    count: int,
+    gaps: Mapping[str, Sequence[int]],
+    weights: Column | None,
+    missing: str | None,
+    place: Place,
+) -> tuple[Sequence[int], int]:
+    """The positions to keep, and how many rows a missing value cost.
+
+    `gaps` has the positions of each column's missing values. A row of weight 0
+    does not exist, so nothing can be missing from it.
+
+    >>> rows_that_count(4, {"y": [0, 1]}, [0, 1, 1, 1], "drop", place=str)
+    ([2, 3], 1)
+    """
+    if missing is not None:
+        check_choice(missing, "missing", ["raise", "drop"])
+    absent = set() if weights is None else _weightless(weights, place)
+    holes = [(i, what) for what in gaps for i in gaps[what] if i not in absent]
+    incomplete = {i for i, _ in holes}
+    if holes and missing != "drop":
+        i, what = min(holes, key=lambda hole: hole[0])
+        cure = 'use missing="drop"' if missing else "leave the row out"
+        total = f" ({counted(len(incomplete), 'row')} have gaps)" * (
+            len(incomplete) > 1
+        )
+        raise InputError(
+            f"{what} is missing in {place(i)}{total}; fill it in, or {cure}"
+        )
+    if not (absent or incomplete):
+        return range(count), 0
+    keep = list(filterfalse((absent | incomplete).__contains__, range(count)))
+    return keep, len(incomplete)
+
+
+def _weightless(weights: Column, place: Place) -> set[int]:
+    if isinstance(weights, ExactColumn):
+        weights = weights.integers
+    low = [i for i, weight in enumerate(weights) if weight is not None and weight <= 0]
+    for i in low:
+        if weights[i] < 0:
+            raise InputError(
+                f"the weight in {place(i)} is negative; a weight must be 0 or more"
+            )
+    return set(low)
+
+
+def as_design(X: Any, names: Any = None, first_row: int = 1) -> Design:
+    """X as named columns. Their values are yet to be checked.
+
+    >>> as_design([[1, 10], [2, 20]])
+    <Design: 2 rows of x1 and x2>
+    """
+    if isinstance(X, Design) and names is None:
+        return X
+    columns, own_names, count = split_columns(X)
+    names = own_names if names is None else names
+    if names is None:
+        numbered = [f"x{j}" for j in range(1, len(columns) + 1)]
+        encoder = Encoder(["x"] if len(columns) == 1 else numbered, named=False)
+    else:
+        encoder = Encoder(check_names(names, len(columns) if count else len(names)))
+    if own_names is not None:  # new rows will come under the frame's own names
+        encoder = encoder._with(inputs=tuple(own_names))
+    return Design(columns, encoder, range(first_row, first_row + count))
+
+
+def _flatten(y: Sequence[Any]) -> Sequence[Any]:
+    """Accept y as a column, [[1], [2]], too."""
+    if y and all(type(row) in (list, tuple) and len(row) == 1 for row in y):
+        return tuple(value for (value,) in y)
+    return y
+
+
+def _clean(data: Data, missing: str | None) -> Data:
+    gaps: dict[str, list[int]] = {}
+
+    def place(i: int) -> str:
+        return f"row {data.X.rows[i]}"
+
+    def numbers(values: Column, what: str) -> Column:
+        if not isinstance(values, ExactColumn):
+            values, gaps[what] = check_column(values, what, place)
+        return values
+
+    X = data.X
+    columns = tuple(map(numbers, X.columns, (f"column {n!r}" for n in X.encoder.names)))
+    y = numbers(data.y, "y")
+    weights = None if data.weights is None else numbers(data.weights, "the weight")
+    keep, dropped = rows_that_count(len(X), gaps, weights, missing, place)
+    inputs = columns if X.inputs is X.columns else X.inputs
+    X = X._with(columns=columns, inputs=inputs, dropped=X.dropped + dropped)
+    return (
+        Data(X, y, weights) if len(keep) == len(X) else Data(X, y, weights).take(keep)
+    )
+
+
+def check_same_order(*parts: Any) -> None:
+    """Rows are paired by position; pandas users may expect them paired by label.
+
+    >>> check_same_order([1, 2], [3, 4])  # lists have no labels to disagree
+    """
+    indexes = [part.index for part in parts if hasattr(part, "iloc")]
+    for first, other in zip(indexes, indexes[1:]):
+        if not first.equals(other) and set(first) == set(other):
+            raise InputError(
+                "the inputs have the same row labels in different orders; call "
+                ".sort_index() on each, or .to_numpy() to pair the rows by position"
+            )
