@@ -1,0 +1,48 @@
+"""The best straight line through some points.
+
+A line predicts a + b x. It misses each point by the *residual* y - (a + b x), and
+least squares calls a line best when the sum of the squared residuals is smallest:
+
+    SSE(a, b) = Σ (y - a - b x)²
+
+At the bottom of this bowl both slopes are 0:
+
+    d SSE / da = -2 Σ (y - a - b x)   = 0
+    d SSE / db = -2 Σ (y - a - b x) x = 0
+
+The first equation says a = ȳ - b x̄: the line passes through the point of the means.
+Put that into the second, and
+
+    b = Σ (x - x̄)(y - ȳ) / Σ (x - x̄)²
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+from pylinreg.linalg.vector import Vector
+from pylinreg.support.errors import InputError, SingularError
+from pylinreg.support.exact import exact
+from pylinreg.support.inputs import check_data
+
+
+def fit_line(x: Any, y: Any) -> tuple[float, float]:
+    """The intercept a and the slope b of the best line.
+
+    Here x̄ is 3 and ȳ is 4.4, and the two sums are both 10:
+
+    >>> fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
+    (1.4, 1.0)
+    """
+    data = check_data(x, y)
+    if len(data.X.columns) != 1:
+        raise InputError("a line has one predictor; for several, use ols()")
+    x, y = Vector(exact(data.X.columns[0])), Vector(exact(data.y))  # no rounding
+    x_mean, y_mean = Fraction(sum(x), len(x)), Fraction(sum(y), len(y))
+    dx, dy = x - x_mean, y - y_mean
+    if dx @ dx == 0:
+        raise SingularError("x is constant, so it has no slope; give two different x")
+    slope = (dx @ dy) / (dx @ dx)
+    a, b = exact([y_mean - slope * x_mean, slope]).floats()
+    return a, b

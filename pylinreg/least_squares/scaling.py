@@ -1,0 +1,150 @@
+"""Standardising: putting every column in the same units.
+
+A coefficient per square metre and one per room cannot be compared, and changing metres
+to feet changes the first. Least squares does not care. But the next chapters will
+penalise coefficients, and later walk them downhill, all by one rule, and that is only
+fair if they are in the same units.
+
+So replace each column by its distance from its mean m, in standard deviations s:
+
+    z = (x - m) / s
+
+A fit to the z gives coefficients w. Multiplying out ȳ + Σ wⱼ (xⱼ - mⱼ) / sⱼ turns them
+back into the original units:
+
+    slope j = wⱼ / sⱼ,      intercept = ȳ - Σ mⱼ wⱼ / sⱼ
+
+The means of the products of the z follow from the exact sums, without the rows. They
+are the columns' *correlations*.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from operator import mul
+from typing import Any
+
+from pylinreg.least_squares.moments import Moments
+from pylinreg.least_squares.solution import NOISE
+from pylinreg.linalg.matrix import Matrix
+from pylinreg.linalg.vector import dot
+from pylinreg.support.decimals import precision, square_root, to_decimal
+from pylinreg.support.design import Column, Encoder
+from pylinreg.support.exact import ExactColumn, combine, exact
+from pylinreg.support.frozen import Frozen
+from pylinreg.support.report import Record, Result, Table, number, records
+from pylinreg.support.values import Number
+
+
+class Scaling(Frozen):
+    """A centre and a scale for each predictor, and a centre for y.
+
+    `spread` is "deviation" for the standard deviation, "length" for the root mean
+    square about the centre, or None to leave the units alone.
+
+    >>> scaling = Scaling(Moments.of([10, 30], [1, 5]), centre=True, spread="deviation")
+    >>> scaling.standardized(0, [10, 30])
+    (-1.0, 1.0)
+    >>> [float(b) for b in scaling.original([0, 2])]  # y = 3 + 2 z
+    [-1.0, 0.2]
+    """
+
+    moments: Moments
+    centres: tuple[Fraction, ...]  # y's comes last
+    scales: tuple[Fraction, ...]  # y's comes last, and is 1
+    constant: tuple[bool, ...]  # within the rounding of the inputs
+
+    def __init__(self, moments: Moments, centre: bool, spread: str | None) -> None:
+        n, *totals = moments.matrix[0]
+        means = [total / n for total in totals]
+        squares = [total / n for total in moments.matrix.diagonal()[1:]]
+        variances = [square - mean**2 for square, mean in zip(squares, means)]
+        noise = (
+            NOISE**2 * s * rounded for s, rounded in zip(squares, moments.rounded[1:])
+        )
+        constant = tuple(v <= limit for v, limit in zip(variances, noise))
+        about_mean = centre or spread == "deviation"
+        with precision(25):
+            scales = [
+                square_root(to_decimal(v if about_mean and not flat else square)) or 1
+                for v, square, flat in zip(variances, squares, constant)
+            ]
+        self._set(
+            moments=moments,
+            centres=tuple(mean * centre for mean in means),
+            scales=(*(Fraction(s if spread else 1) for s in scales[:-1]), Fraction(1)),
+            constant=constant,
+        )
+
+    def standardized(self, j: int, column: Column) -> tuple[float, ...]:
+        """Predictor j, or y for j = -1, in the new units."""
+        ones, unit = ExactColumn([1] * len(column)), 1 / self.scales[j]
+        return combine([exact(column), ones], [unit, -self.centres[j] * unit]).floats()
+
+    def products(self) -> Matrix:
+        """The mean products of the new columns 1, z₁, ..., zₚ and y, as Decimals."""
+        sums = self.moments.matrix
+        centres, n = (Fraction(0), *self.centres), sums[0, 0]
+        scales = [to_decimal(s) for s in (1, *self.scales)]
+        lower = [
+            [
+                to_decimal(total / n - centres[i] * (centres[j] if j else 1))
+                / (scales[i] * scales[j])
+                for j, total in enumerate(row[: i + 1])
+            ]
+            for i, row in enumerate(sums)
+        ]
+        return Matrix.symmetric(lower)
+
+    def original(self, w: Sequence[Number], kind: Any = Fraction) -> list[Number]:
+        """Standardised coefficients in the original units, as Fractions or floats."""
+        centres, scales = self._floats if kind is float else (self.centres, self.scales)
+        first = int(self.moments.encoder.intercept)
+        slopes = [kind(x) / s for x, s in zip(w[first:], scales)]
+        if not first:
+            return slopes
+        return [centres[-1] + kind(w[0]) - dot(slopes, centres), *slopes]
+
+    def from_original(self, coefficients: Sequence[Number]) -> tuple[float, ...]:
+        """The reverse of `original`."""
+        first, b = (
+            int(self.moments.encoder.intercept),
+            list(map(Fraction, coefficients)),
+        )
+        level = b[0] + dot(b[first:], self.centres) - self.centres[-1]
+        return exact([level] * first + [*map(mul, b[first:], self.scales)]).floats()
+
+    @cached_property
+    def _floats(self) -> tuple[Sequence[float], Sequence[float]]:
+        return exact(self.centres).floats(), exact(self.scales).floats()
+
+
+class LinearModel(Result):
+    """Coefficients that predict: the parent of results that have no standard errors.
+
+    >>> LinearModel(Encoder(["x"]), [1, 2]).predict([10])
+    (21.0,)
+    """
+
+    names: tuple[str, ...]
+    coefficients: tuple[float, ...]
+    encoder: Encoder
+    _unrounded: Sequence[Number]
+
+    def __init__(self, encoder: Encoder, coefficients: Sequence[Number]) -> None:
+        self._set(encoder=encoder, names=encoder.coefficient_names)
+        self._set(coefficients=exact(coefficients).floats(), _unrounded=coefficients)
+
+    def predict(self, new: Any) -> tuple[float, ...]:
+        """A value for each new row. `new` has the form of the fitted data."""
+        columns = self.encoder.encode(new).exact_columns()
+        return combine(columns, self._unrounded).floats()
+
+    def term_records(self) -> list[Record]:
+        """A dict per coefficient, for json, csv or pandas."""
+        return records(term=self.names, estimate=self.coefficients)
+
+    def _table(self) -> Table:
+        return [("term", "estimate"), *zip(self.names, map(number, self.coefficients))]
