@@ -1,0 +1,132 @@
+"""The bowl that descent walks in, and its shape.
+
+Plot the squared loss against the coefficients and you get a bowl. Its curvature is the
+matrix G = XᵀX / n. Along an eigenvector of G with eigenvalue λ, the gradient is λ times
+the distance to the bottom, so a step of rate × gradient multiplies that distance by
+
+    1 - rate λ
+
+Two things follow. The *steepest* direction limits the rate: above 2 / λ, each step
+lands further away than it began. And the *flattest* direction sets the time: it takes
+about steepest / flattest steps to get three times closer. That ratio is the bowl's
+*condition number*.
+
+In raw units, with areas near 2,000 beside rooms near 3, it is in the millions, and
+the bowl is a canyon. Standardising the columns makes the bowl round, except as far as
+they are correlated. So we walk in standardised units, and report in the user's.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import cached_property
+from math import isfinite
+from typing import Any
+
+from pylinreg.descent.gradients import slope_of, sums_gradient
+from pylinreg.descent.losses import as_loss, squared_loss
+from pylinreg.least_squares.moments import Moments
+from pylinreg.least_squares.scaling import Scaling
+from pylinreg.linalg.eigenvalues import eigenvalues
+from pylinreg.linalg.matrix import Matrix
+from pylinreg.linalg.vector import Vector, unchecked
+from pylinreg.support.decimals import precision
+from pylinreg.support.errors import InputError
+from pylinreg.support.exact import exact
+from pylinreg.support.inputs import Data, check_coefficients
+
+_LARGEST = 1e140  # squares and their sums must stay within the range of floats
+
+
+class Bowl:
+    """A loss over standardised coefficients w.
+
+    >>> from pylinreg.support.inputs import check_data
+    >>> data = check_data([50, 80, 110, 140, 170], [150, 220, 310, 370, 460])
+    >>> [round(Bowl(data, standardize=choice).condition) for choice in (False, True)]
+    [107352, 1]
+    """
+
+    def __init__(
+        self,
+        data: Data,
+        loss: Any = squared_loss,
+        standardize: bool = True,
+        start: Any = None,
+    ) -> None:
+        self.data, self.loss, self.standardize = data, as_loss(loss), standardize
+        self.slope, self.squared = (
+            slope_of(self.loss),
+            self.loss.value is squared_loss.value,
+        )
+        moments, encoder = Moments(data), data.X.encoder
+        spread = "length" if standardize else None
+        self.scaling = Scaling(moments, standardize and encoder.intercept, spread)
+        with precision(30):
+            products = self.scaling.products()[
+                1 - encoder.intercept :, 1 - encoder.intercept :
+            ]
+        _check_sizes([*products.diagonal(), moments.matrix[-1, -1] / moments.rows])
+        *rows, last = (unchecked(map(float, row[:-1])) for row in products)
+        self.G, self.c = Matrix(rows), last
+        self.flattest, *_, self.steepest = sorted(2 * [*eigenvalues(self.G)])
+        start = [0] * len(self.G) if start is None else start
+        self.original_start = check_coefficients(start, encoder, "start")
+        self.start = Vector(self.scaling.from_original(self.original_start))
+        self._latest = self.start, sums_gradient(self.G, self.c, self.start)
+        self._anchor_at(self.start)
+        self.first_height = self.height(self.start)
+
+    @property
+    def condition(self) -> float:
+        """Steepest over flattest; infinite if floats cannot tell the latter from 0."""
+        solid = self.flattest > 1e-14 * self.steepest
+        return self.steepest / self.flattest if solid else float("inf")
+
+    @cached_property
+    def X(self) -> Matrix:
+        """The standardised rows, with a 1 for the intercept."""
+        X, scaling = self.data.X, self.scaling
+        columns = [scaling.standardized(j, x) for j, x in enumerate(X.columns)]
+        ones = [[1.0] * len(X)] * X.encoder.intercept
+        return Matrix(map(unchecked, zip(*ones, *columns)))
+
+    @cached_property
+    def y(self) -> Vector:
+        """The response, measured from its centre."""
+        return unchecked(self.scaling.standardized(-1, self.data.y))
+
+    def gradient(self, w: Vector) -> Vector:
+        """The squared loss's gradient. The step and the checks share one result."""
+        if w is not self._latest[0]:
+            self._latest = w, sums_gradient(self.G, self.c, w)
+        return self._latest[1]
+
+    def height(self, w: Vector) -> float:
+        """The mean loss at w.
+
+        The squared loss needs no rows. Its gradient changes evenly, so the climb from
+        a known point is the step times the average of the gradients at its two ends.
+        """
+        if not self.squared:
+            return self.loss.mean(self.y - self.X @ w)
+        point, gradient, known = self._anchor
+        height: float = known + (self.gradient(w) + gradient) @ (w - point) / 2
+        if height < known / 1000 and isfinite(height):  # digits have cancelled
+            return self._anchor_at(w)
+        return height
+
+    def _anchor_at(self, w: Vector) -> float:
+        moments = self.scaling.moments
+        _, sse = moments.residual_sums(self.scaling.original(w))
+        [height] = exact([sse / (2 * moments.rows)]).floats()
+        self._anchor = w, self.gradient(w), height
+        return height
+
+
+def _check_sizes(mean_squares: list[Any]) -> None:
+    if any(x and not _LARGEST**-2 < Fraction(x) < _LARGEST**2 for x in mean_squares):
+        raise InputError(
+            "descent works in floats, and needs values from 1e-140 to 1e140 in size; "
+            "change the units of the data, or use ols()"
+        )

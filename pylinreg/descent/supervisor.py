@@ -1,0 +1,175 @@
+"""Watching over a descent: recording it, stopping it, and explaining a failure.
+
+This is bookkeeping, and can be skipped. A run that is left to choose its own number of
+epochs has two honest outcomes, converged or an error. A run with the caller's `epochs`
+returns wherever it got to. Neither ever returns nonsense from a rate that is too large.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+from math import inf
+from typing import Any
+
+from pylinreg.descent.autopilot import autopilot_for
+from pylinreg.descent.bowl import Bowl
+from pylinreg.descent.path import MAX_EPOCHS, Epoch, Path
+from pylinreg.descent.schedules import as_schedule, steepness
+from pylinreg.least_squares.normal_equations import check_enough_rows
+from pylinreg.least_squares.solution import Solution
+from pylinreg.linalg.vector import Vector
+from pylinreg.support.errors import (
+    ConvergenceError,
+    DivergenceError,
+    InputError,
+    SingularError,
+)
+from pylinreg.support.values import check_positive, check_whole
+
+WORST_CONDITION = 10_000  # beyond this a run gets only a short try, by default
+
+
+class Supervisor:
+    """Supplies a descent's rates, and follows its epochs until it should end.
+
+    >>> from pylinreg.support.inputs import check_data
+    >>> watch = Supervisor(Bowl(check_data([-1, 1], [1, 5])), batch_size=2)
+    >>> watch.follow("A lucky guess", [Vector([0.0, 2.0])]).converged
+    True
+    """
+
+    def __init__(
+        self,
+        bowl: Bowl,
+        batch_size: int,
+        replace: bool = False,
+        momentum: float = 0.0,
+        *,
+        rate: Any = None,
+        epochs: int | None = None,
+        tolerance: float | None = None,
+        callback: Callable[[Epoch], object] | None = None,
+        verbose: bool = False,
+    ) -> None:
+        n = len(bowl.data.y)
+        self.bowl, self.callback, self.verbose = bowl, callback, verbose
+        self.noisy, self.momentum = batch_size < n or replace, momentum
+        self.schedule = None if rate is None else as_schedule(rate)
+        smallest = batch_size if rate is None else n % batch_size or batch_size
+        safe = (1 - momentum * self.noisy) / steepness(bowl, smallest, replace)
+        self.pilot = autopilot_for(bowl, safe, -(-n // batch_size), self.noisy)
+        self.early = tolerance is None or check_positive(
+            tolerance, "tolerance", or_zero=True
+        )
+        if tolerance:
+            self.pilot.tolerance = float(tolerance)
+        self.must_converge = epochs is None
+        self.epochs = (
+            self._budget()
+            if epochs is None
+            else check_whole(epochs, "epochs", 0, MAX_EPOCHS)
+        )
+        self.ceiling = max(bowl.first_height, bowl.height(0 * bowl.start))
+
+    def _budget(self) -> int:
+        """The most epochs to allow, if the run has any chance of converging."""
+        bowl, n = self.bowl, len(self.bowl.data.y)
+        if not self.early:
+            raise InputError("tolerance=0 runs every epoch, so say how many: epochs=")
+        check_enough_rows(n, len(bowl.G))
+        if bowl.condition > WORST_CONDITION:
+            for reason in Solution(bowl.scaling.moments, "drop").collinear:
+                raise SingularError(
+                    f"{reason}, so the loss has no single lowest point; remove it, or "
+                    'use ols() with collinear="drop"'
+                )
+        hopeful = bowl.condition <= WORST_CONDITION
+        if bowl.squared and not self.noisy:
+            return 300_000 if hopeful else 3000
+        rows = (
+            (30_000_000 if self.schedule is None else 1_000_000) if hopeful else 200_000
+        )
+        return min(max(rows // n, 100), 1_000_000 if bowl.squared else 200_000)
+
+    def rates(self) -> Iterator[float]:
+        """The rate for each epoch: the caller's, or the autopilot's."""
+        pilot = self.pilot
+        rates = (
+            map(self.schedule, count()) if self.schedule else pilot.rates(self.epochs)
+        )
+        for pilot.rate in rates:
+            yield pilot.rate
+
+    def follow(self, method: str, descent: Iterable[Vector]) -> Path:
+        """Take epochs from a descent, one by one, until there is reason to stop."""
+        steps: list[tuple[Vector, float, float]] = []
+        try:
+            stopped_by = self._watch(iter(descent), steps)
+        except OverflowError:  # from a loss that uses ** or exp
+            raise self._divergence(len(steps) + 1) from None
+        converged = stopped_by == "tolerance" or self.pilot.converged(self.pilot.w)
+        if self.must_converge and not converged and stopped_by != "callback":
+            raise self._failure()
+        return Path(method, self.bowl, steps, converged, stopped_by)
+
+    def _watch(self, descent: Iterator[Vector], steps: list[Any]) -> str:
+        pilot, bowl, before = self.pilot, self.bowl, self.bowl.first_height
+        for epoch, w in zip(range(1, self.epochs + 1), descent):
+            pilot.w, height = w, bowl.height(w)
+            if not height <= before and self._has_diverged(height, before):
+                raise self._divergence(epoch)
+            steps.append((w, before := height, pilot.rate))
+            if self.verbose and not str(epoch)[1:].strip("0"):  # 1, 2, .. 10, 20, ..
+                print(f"epoch {epoch}: loss {height:.6g}", file=sys.stderr)
+            if self.callback is not None:
+                coefficients = tuple(bowl.scaling.original(w, float))
+                if (
+                    self.callback(Epoch(epoch, coefficients, height, pilot.rate))
+                    is True
+                ):
+                    return "callback"
+            if self.early and pilot.due(epoch, self.epochs) and pilot.converged(w):
+                return "tolerance"
+        return "epochs"
+
+    def _has_diverged(self, height: float, before: float) -> bool:
+        """A loss that rises is only a fault if the rate is beyond the stable limit."""
+        if not height <= min(1e12 * self.ceiling, 1e299):
+            return True
+        if self.schedule is None or self.pilot.rate <= 2 * self.pilot.safe * (
+            1 + self.momentum
+        ):
+            return False
+        if self.noisy or not self.bowl.squared:
+            return height > 100 * self.ceiling
+        return height > before + 1e-12 * self.ceiling
+
+    def _divergence(self, epoch: int) -> DivergenceError:
+        raw = (
+            "" if self.bowl.standardize else " (raw units often need standardize=True)"
+        )
+        return DivergenceError(
+            f"descent diverged in epoch {epoch}: at a rate of {self.pilot.rate:.3g} "
+            f"the steps overshoot, and the loss grows{raw}; use rate={self.pilot.safe:.2g}"
+        )
+
+    def _failure(self) -> ConvergenceError:
+        bowl = self.bowl
+        size = "above 1e14" if bowl.condition == inf else f"{bowl.condition:.3g}"
+        shape = f"condition number {size}"
+        if bowl.condition > WORST_CONDITION / 10 and not bowl.standardize:
+            cause = f"in raw units the loss is a narrow valley ({shape}); standardise"
+        elif bowl.condition > WORST_CONDITION / 10:
+            cause = f"the columns are nearly collinear ({shape}); remove some"
+        elif self.schedule:
+            cause = (
+                "the rate is too small to arrive or too large to settle; leave it out"
+            )
+        else:
+            cause = "the tolerance is out of reach, or the loss is not convex; relax it"
+        return ConvergenceError(
+            f"descent did not converge in {self.epochs:,} epochs: {cause}, or give "
+            "epochs= to see how far it gets, or use ols() for exact least squares"
+        )
