@@ -1,0 +1,316 @@
+"""What a formula means: a response, and a list of terms.
+
+Outside `I(...)`, the operators of a formula do not do arithmetic. They build a *set* of
+terms, and each term is a set of factors whose columns get multiplied together:
+
+    a + b        the terms of a, and those of b
+    a - b        those of a, without those of b
+    a:b          each term of a joined with each of b: an *interaction*, which lets
+                 the effect of one depend on the other
+    a*b          a + b + a:b
+    (a + b)^2    (a + b)*(a + b)
+    .            every column that is not in the response
+    0, or - 1    no intercept
+
+The notation is Wilkinson and Rogers', as in R, except that `x^2` squares x.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from itertools import chain
+from typing import Any, NamedTuple
+
+from pylinreg.least_squares.basis import MAX_DEGREE, power_name
+from pylinreg.support.design import MAX_COLUMNS
+from pylinreg.support.errors import FormulaError
+from pylinreg.support.values import listing
+from pylinreg.tables.arithmetic import check_arithmetic, constant
+from pylinreg.tables.reader import match_name
+from pylinreg.tables.syntax import Node, error_at, parse, quoted, show
+
+Powers = tuple[tuple[Node, int], ...]  # a product of powers of expressions
+_Terms = dict[frozenset[object], None]  # sets of factors' keys, in the written order
+
+
+class Factor(NamedTuple):
+    """One thing that a term multiplies: some labelled columns, or a category.
+
+    >>> [[factor]] = Formula("y ~ poly(x, 2)", ["x", "y"]).terms
+    >>> [label for label, powers in factor.columns]
+    ['x', 'x^2']
+    """
+
+    name: str
+    columns: tuple[tuple[str, Powers], ...]
+    variable: str | None = None  # set if the factor is a category whenever this is text
+    forced: bool = False  # by C(), to be a category even if it is not text
+    reference: Any = None
+
+
+class Formula:
+    """A formula, matched to a table's column names.
+
+    >>> formula = Formula("y ~ (a + b + c)^2 - b:c", ["a", "b", "c", "y"])
+    >>> [":".join(factor.name for factor in term) for term in formula.terms]
+    ['a', 'b', 'c', 'a:b', 'a:c']
+    """
+
+    def __init__(self, text: str, names: Iterable[str]) -> None:
+        left, right = parse(text)
+        self.text, self.intercept = text, True
+        self._spellings = dict.fromkeys(names, "")  # how the formula writes each name
+        self._factors: dict[object, Factor] = {}
+        self.response = left and self._resolve(left)
+        self._in_response = set(variables([self.response] if self.response else []))
+        if self.response:
+            check_arithmetic(text, self.response)
+        keys = self._terms(self._resolve(right), top=True)
+        rank = {key: k for k, key in enumerate(self._factors)}
+        ordered = (sorted(term, key=rank.__getitem__) for term in keys)
+        self.terms = [tuple(map(self._factors.__getitem__, term)) for term in ordered]
+        if not (self.terms or self.intercept):
+            raise FormulaError("the formula has no terms and no intercept; add one")
+        self.tidy = f"{show(left) if left else ''} ~ {show(right)}".strip()
+        if self.response and any(
+            t[0].name == label_of(self.response) for t in self.terms
+        ):
+            raise FormulaError(
+                "the response is on both sides of the ~; remove it from one"
+            )
+
+    def factors(self) -> list[Factor]:
+        """The factors that the terms use, each once."""
+        return list({f.name: f for term in self.terms for f in term}.values())
+
+    def inputs(self) -> list[str]:
+        """The columns that the right side uses."""
+        columns = (powers for f in self.factors() for _, powers in f.columns)
+        return variables(node for powers in columns for node, _ in powers)
+
+    def category_names(self) -> tuple[set[str], set[str]]:
+        """The columns that must be categories, and those that are if text."""
+        factors = self.factors()
+        sums = (
+            n for f in factors if not f.variable for _, p in f.columns for n, _ in p
+        )
+        numeric = {*self._in_response, *variables(sums)}
+        forced = {f.variable for f in factors if f.forced and f.variable}
+        bare = {f.variable for f in factors if not f.forced and f.variable}
+        if twice := sorted(forced & (numeric | bare)):
+            raise FormulaError(
+                f"column {twice[0]!r} is used both with C() and without; use one form"
+            )
+        return forced, bare - numeric
+
+    def needs(self) -> list[str]:
+        """The columns that either side uses."""
+        return list(
+            dict.fromkeys([*variables(filter(None, [self.response])), *self.inputs()])
+        )
+
+    def _resolve(self, node: Node) -> Node:
+        """Check the names, and give each column one spelling whatever the case."""
+        if node.kind != "name":
+            return node._replace(parts=tuple(map(self._resolve, node.parts)))
+        name = find_column(node.value, self._spellings)
+        self._spellings[name] = self._spellings[name] or node.value
+        return node._replace(value=self._spellings[name])
+
+    def _error(self, node: Node, problem: str) -> FormulaError:
+        return error_at(self.text, node.start, problem)
+
+    def _terms(self, node: Node, top: bool = False) -> _Terms:
+        if node.kind == "sum" or (top and node.kind in ("sign", "number")):
+            return self._sum(node, top)
+        if node.kind in ("product", "pairing"):
+            return self._product(node)
+        if node.kind == "group":
+            return self._terms(node.parts[0])
+        if node.kind == "power" and node.parts[0].kind in ("group", "dot"):
+            return self._crossed(node)
+        if node.kind == "dot":
+            names = (
+                spelling or name for name, spelling in self._spellings.items() if name
+            )
+            others = [name for name in names if name not in self._in_response]
+            return _limited(
+                self._term(Node("name", name, node.start)) for name in others
+            )
+        if node.kind in ("number", "sign", "text", "keyword"):
+            raise self._error(node, "expected a column; for arithmetic, use I(...)")
+        return {self._term(node): None}
+
+    def _sum(self, node: Node, top: bool) -> _Terms:
+        terms: _Terms = {}
+        pairs = (
+            zip("+" + node.value, node.parts) if node.kind == "sum" else [("+", node)]
+        )
+        for operator, part in pairs:
+            while part.kind == "sign":
+                operator, part = "+-"[operator != part.value], part.parts[0]
+            if top and part.kind == "number" and constant(part) in (0, 1):
+                self.intercept = (constant(part) == 1) == (operator == "+")
+            elif operator == "+":
+                terms.update(self._terms(part))
+                _check_count(len(terms))
+            else:
+                for term in self._terms(part):
+                    terms.pop(term, None)
+        return terms
+
+    def _product(self, node: Node) -> _Terms:
+        terms = self._terms(node.parts[0])
+        for operator, part in zip(node.value, node.parts[1:]):
+            if operator == "/":
+                raise self._error(part, "write I(a / b) to divide, or a + a:b to nest")
+            other = self._terms(part)
+            joined = _join(terms, other)
+            terms = joined if operator == ":" else _limited([*terms, *other, *joined])
+        return terms
+
+    def _crossed(self, node: Node) -> _Terms:
+        terms = base = self._terms(node.parts[0])
+        if len(base) == 1 and node.parts[0].kind == "group":
+            raise self._error(node, "write I(...) around this to raise it to a power")
+        for _ in range(self._degree(node.parts[1]) - 1):
+            terms = _limited([*terms, *_join(terms, base)])
+        return terms
+
+    def _degree(self, node: Node) -> int:
+        degree = constant(node)
+        if degree is None or degree not in range(1, MAX_DEGREE + 1):
+            raise self._error(node, f"expected a whole number from 1 to {MAX_DEGREE}")
+        return int(degree)
+
+    def _term(self, node: Node) -> frozenset[object]:
+        """The term of one factor. Its key is the same for x^2, x**2 and I(x^2)."""
+        special = (
+            {"C": self._category, "poly": self._poly} if node.kind == "call" else {}
+        )
+        factor = special.get(node.value, self._plain)(node)
+        shapes = (frozenset((show(n), k) for n, k in p) for _, p in factor.columns)
+        key = (factor.forced, factor.reference, *shapes)
+        self._factors.setdefault(key, factor)
+        return frozenset([key])
+
+    def _plain(self, node: Node) -> Factor:
+        check_arithmetic(self.text, node)
+        variable = node.value if node.kind == "name" else None
+        return Factor(label_of(node), ((label_of(node), self._powers(node)),), variable)
+
+    def _poly(self, node: Node) -> Factor:
+        base, degree = self._arguments(node, "degree", "write poly(x, 3) for a cubic")
+        check_arithmetic(self.text, base)
+        name = label_of(base) if base.kind in ("name", "call") else f"({show(base)})"
+        powers = range(1, self._degree(degree or node) + 1)
+        columns = ((power_name(name, k), self._powers(base, k)) for k in powers)
+        return Factor(show(node), tuple(columns))
+
+    def _category(self, node: Node) -> Factor:
+        usage = 'write C(column), or C(column, ref="level") to choose the reference'
+        base, level = self._arguments(node, "ref", usage)
+        reference = level and (level.value if level.kind == "text" else constant(level))
+        if base.kind != "name" or (level and reference is None):
+            raise self._error(node, usage)
+        columns = ((base.value, ((base, 1),)),)
+        return Factor(show(node), columns, base.value, True, reference)
+
+    def _arguments(
+        self, node: Node, keyword: str, usage: str
+    ) -> tuple[Node, Node | None]:
+        first, second, *extra = *node.parts, None
+        if second and second.kind == "keyword" and second.value == keyword:
+            second = second.parts[0]
+        if not first or any(extra) or (second and second.kind == "keyword"):
+            raise self._error(node, usage)
+        return first, second
+
+    def _powers(self, node: Node, power: int = 1) -> Powers:
+        """An expression as a product of powers, so that these can be exact."""
+        if node.kind == "group" or (node.kind, node.value) == ("call", "I"):
+            return self._powers(node.parts[0], power)
+        if node.kind == "power" and (k := constant(node.parts[1])) in range(
+            1, MAX_DEGREE + 1
+        ):
+            return self._powers(node.parts[0], power * int(k or 1))
+        if node.kind == "product" and "/" not in node.value:
+            powers = merge_powers(self._powers(part, power) for part in node.parts)
+        else:
+            powers = ((node, power),)
+        if sum(k for _, k in powers) > MAX_DEGREE:
+            raise self._error(node, f"the highest degree allowed is {MAX_DEGREE}")
+        return powers
+
+
+def merge_powers(products: Iterable[Powers]) -> Powers:
+    """The product of some products: x times x^2 is x^3.
+
+    >>> x = Node("name", "x", 0)
+    >>> [k for _, k in merge_powers([((x, 1),), ((x, 2),)])]
+    [3]
+    """
+    merged: dict[str, tuple[Node, int]] = {}
+    for node, k in chain.from_iterable(products):
+        merged[show(node)] = node, k + merged.get(show(node), (node, 0))[1]
+    return tuple(merged.values())
+
+
+def variables(trees: Iterable[Node]) -> list[str]:
+    """The column names in some trees, each once.
+
+    >>> variables(parse("log(y) ~ a + a:b"))
+    ['y', 'a', 'b']
+    """
+    nodes = (node for tree in trees for node in tree.walk())
+    return list(dict.fromkeys(node.value for node in nodes if node.kind == "name"))
+
+
+def find_column(name: str, names: Collection[str]) -> str:
+    """The column that a name means, in any letter case; or an error with a guess.
+
+    >>> find_column("price", ["Area", "Price"])
+    'Price'
+    """
+    if (found := name if name in names else match_name(name, names)) is not None:
+        return found
+    from difflib import get_close_matches  # only an error needs it
+
+    folded = {other.casefold(): other for other in names}
+    guesses = get_close_matches(name[:200].casefold(), folded, 1) or [
+        other for other in folded if other.startswith(name.casefold())
+    ]
+    advice = f"the columns are {listing(map(repr, names))}"
+    if guesses:
+        spelling = quoted(guess := folded[guesses[0]])
+        advice = f"did you mean {repr(guess) if spelling == guess else spelling}?"
+    raise FormulaError(f"there is no column {name!r}; {advice}")
+
+
+def label_of(node: Node) -> str:
+    """How an expression is named in a table: a plain column needs no backticks.
+
+    >>> [label_of(side) for side in parse("`a b` ~ log(`c d`)")]
+    ['a b', 'log(`c d`)']
+    """
+    return node.value if node.kind == "name" else show(node)
+
+
+def _join(left: _Terms, right: _Terms) -> _Terms:
+    return _limited(a | b for a in left for b in right)
+
+
+def _limited(terms: Iterable[frozenset[object]]) -> _Terms:
+    kept: _Terms = {}
+    for term in terms:
+        kept[term] = None
+        _check_count(len(kept))
+    return kept
+
+
+def _check_count(terms: int) -> None:
+    if terms > 2 * MAX_COLUMNS:  # with room for some to be taken away again
+        raise FormulaError(
+            f"the formula expands to over {MAX_COLUMNS:,} columns, which is the limit; "
+            "use fewer terms or interactions"
+        )
