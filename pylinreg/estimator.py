@@ -77,7 +77,7 @@ class LinearRegression:
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> LinearRegression:
         """Fit, set `coef_` and `intercept_`, and return the estimator."""
         self.result_ = result = self._fit(X, y, sample_weight)
-        encoder = result.moments.encoder if self.method == "exact" else result.encoder
+        encoder = result.encoder
         found = dict(zip(result.names, result.coefficients))
         self.coef_ = [found.get(name, 0.0) for name in encoder.names]
         self.intercept_ = result.coefficients[0] if encoder.intercept else 0.0

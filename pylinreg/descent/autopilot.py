@@ -49,7 +49,7 @@ class Autopilot:
 
     tolerance = 1e-7
 
-    def __init__(self, bowl: Bowl, safe: float, steps: int) -> None:
+    def __init__(self, bowl: Bowl, safe: float, steps: float) -> None:
         self.bowl, self.safe, self.steps = bowl, safe, steps
         self.w, self.rate = bowl.start, safe  # kept up to date by the run
         sums = bowl.scaling.moments.matrix
@@ -155,7 +155,7 @@ class ConvexAutopilot(Autopilot):
 
     tolerance = 1e-4
 
-    def __init__(self, bowl: Bowl, safe: float, steps: int) -> None:
+    def __init__(self, bowl: Bowl, safe: float, steps: float) -> None:
         super().__init__(bowl, safe, steps)
         distances = list(map(abs, bowl.y - median(bowl.y)))
         self.spread = median(distances) or max(distances) or sqrt(self.variance) or 1.0
@@ -164,7 +164,7 @@ class ConvexAutopilot(Autopilot):
 
     def _round_ends(self, epochs: int) -> Iterator[int]:
         """Each round doubles the last, and the last one takes all that is left."""
-        for end in accumulate(max(16, 128 // self.steps) << k for k in count()):
+        for end in accumulate(max(16, int(128 / self.steps)) << k for k in count()):
             if 2 * end > epochs:
                 break
             yield end
@@ -233,7 +233,7 @@ class ConvexAutopilot(Autopilot):
         return total.norm() <= limit
 
 
-def autopilot_for(bowl: Bowl, safe: float, steps: int, noisy: bool) -> Autopilot:
+def autopilot_for(bowl: Bowl, safe: float, steps: float, noisy: bool) -> Autopilot:
     """The autopilot that suits a loss and a batch size.
 
     >>> from pylinreg.support.inputs import check_data

@@ -31,7 +31,7 @@ from pylinreg.linalg.eigenvalues import eigenvalues
 from pylinreg.linalg.matrix import Matrix
 from pylinreg.linalg.vector import Vector, unchecked
 from pylinreg.support.decimals import precision
-from pylinreg.support.errors import InputError
+from pylinreg.support.errors import InputError, SingularError
 from pylinreg.support.exact import exact
 from pylinreg.support.inputs import Data, check_coefficients
 
@@ -70,6 +70,8 @@ class Bowl:
         *rows, last = (unchecked(map(float, row[:-1])) for row in products)
         self.G, self.c = Matrix(rows), last
         self.flattest, *_, self.steepest = sorted(2 * [*eigenvalues(self.G)])
+        if not self.steepest:
+            raise SingularError("every column is 0; there is nothing to fit")
         start = [0] * len(self.G) if start is None else start
         self.original_start = check_coefficients(start, encoder, "start")
         self.start = Vector(self.scaling.from_original(self.original_start))

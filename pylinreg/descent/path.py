@@ -90,7 +90,9 @@ class Path(LinearModel):
         self._set(losses=(bowl.first_height, *losses), rates=rates, epochs=len(steps))
         self._set(loss_name=bowl.loss.name, data=bowl.data, _scaling=bowl.scaling)
         self._set(_standardized=bowl.standardize, _points=points)
-        self._set(_start=floats(bowl.original_start))
+        self._set(
+            _start=floats(bowl.original_start), notes=(*bowl.scaling.moments.notes,)
+        )
 
     @cached_property
     def history(self) -> tuple[tuple[float, ...], ...]:
@@ -123,4 +125,4 @@ class Path(LinearModel):
             facts.append(f"{word} {' to '.join(ends)}, on the {units} columns")
         facts.append(_ENDINGS[self.stopped_by])
         title += f" after {counted(self.epochs, 'epoch')}"
-        return Report(title, [self._table()], facts, moments.notes)
+        return Report(title, [self._table()], facts, self.notes)

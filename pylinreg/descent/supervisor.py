@@ -59,7 +59,7 @@ class Supervisor:
         self.schedule = None if rate is None else as_schedule(rate)
         smallest = batch_size if rate is None else n % batch_size or batch_size
         safe = (1 - momentum * self.noisy) / steepness(bowl, smallest, replace)
-        self.pilot = autopilot_for(bowl, safe, -(-n // batch_size), self.noisy)
+        self.pilot = autopilot_for(bowl, safe, n / batch_size, self.noisy)
         self.early = tolerance is None or check_positive(
             tolerance, "tolerance", or_zero=True
         )
@@ -152,7 +152,7 @@ class Supervisor:
         )
         return DivergenceError(
             f"descent diverged in epoch {epoch}: at a rate of {self.pilot.rate:.3g} "
-            f"the steps overshoot, and the loss grows{raw}; use rate={self.pilot.safe:.2g}"
+            f"the steps overshoot{raw}; use rate={self.pilot.safe:.2g}"
         )
 
     def _failure(self) -> ConvergenceError:

@@ -46,9 +46,8 @@ def python_source(solution: Solution) -> str:
     arguments = _identifiers(encoder.inputs)
     sources, centres = encoder.sources(arguments), _centres(solution)
     terms = _multiply_out(solution, centres)
-    body = [
-        f"# Predicts {encoder.response!a} from: {ascii(list(encoder.inputs))[1:-1]}"
-    ]
+    inputs = f" from: {ascii(list(encoder.inputs))[1:-1]}" * bool(encoder.inputs)
+    body = [f"# Predicts {encoder.response!a}{inputs}"]
     for name, levels in encoder.levels:
         argument = arguments[encoder.inputs.index(name)]
         known = f"[{', '.join(map(literal, levels))}]"

@@ -39,7 +39,7 @@ from pylinreg.support.decimals import (
     to_decimal,
     to_floats,
 )
-from pylinreg.support.design import Design
+from pylinreg.support.design import Design, Encoder
 from pylinreg.support.errors import InputError
 from pylinreg.support.exact import floats
 from pylinreg.support.inputs import Data, check_data, check_some_rows
@@ -68,9 +68,9 @@ def ols(
     >>> print(ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]))
     Least squares fit of y, 5 rows
     <BLANKLINE>
-    term         estimate  std. error      t        p    95% low  95% high
-    (Intercept)       1.4     1.08321  1.292   0.2867   -2.04724   4.84724
-    x                   1    0.326599  3.062  0.05491  -0.0393826   2.03938
+    term         estimate  std. error      t        p   95% low  95% high
+    (Intercept)       1.4     1.08321  1.292   0.2867    -2.047     4.847
+    x                   1    0.326599  3.062  0.05491  -0.03938     2.039
     <BLANKLINE>
     Sigma 1.0328 on 3 degrees of freedom
     R-squared 0.7576, adjusted 0.6768
@@ -258,6 +258,11 @@ class Fit(Result):
     # The rows
 
     @property
+    def encoder(self) -> Encoder:
+        """What builds the columns of X for new rows."""
+        return self.moments.encoder
+
+    @property
     def data(self) -> Data:
         """The rows that were fitted."""
         if self._rows is None:
@@ -288,11 +293,11 @@ class Fit(Result):
         >>> ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]).predict([0, 10])
         (1.4, 11.4)
         """
-        return self._solution.predict(self.moments.encoder.encode(new))
+        return self._solution.predict(self.encoder.encode(new))
 
     def mean_intervals(self, new: Any, level: float = 0.95) -> Intervals:
         """(low, high) for the *average* y at each new row: where the true line is."""
-        X = self.moments.encoder.encode(new)
+        X = self.encoder.encode(new)
         return self._around_predictions(X, [Decimal(0)] * len(X), level)
 
     def prediction_intervals(
@@ -308,7 +313,7 @@ class Fit(Result):
         2.93 5.87
         0.8 8.0
         """
-        X = self.moments.encoder.encode(new)
+        X = self.encoder.encode(new)
         return self._around_predictions(X, self._noise_at(X, weights), level)
 
     def _noise_at(self, X: Design, weights: Any) -> list[Decimal]:

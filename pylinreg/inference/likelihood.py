@@ -213,7 +213,7 @@ class LikelihoodFit(Fit):
         self, fit: Fit, known: float | None, path: Sequence[tuple[Vector, Decimal]]
     ) -> None:
         solution = fit._solution
-        super().__init__(Covariance(solution, known), fit.data)
+        super().__init__(Covariance(solution, known), fit._rows)
         moments, (w, sigma) = solution.moments.select(solution.kept), path[-1]
         sure = (
             x if x.copy_abs() > e else Decimal(0) for x, e in zip(w, solution.errors)

@@ -34,15 +34,15 @@ from pylinreg.inference.hypotheses import HypothesisTest
 from pylinreg.inference.likelihood import no_maximum
 from pylinreg.inference.summary import estimate_table, fit_report
 from pylinreg.least_squares.moments import Moments
-from pylinreg.least_squares.solution import NOISE, Solution
+from pylinreg.least_squares.solution import Solution
 from pylinreg.linalg.elimination import ldl, solve
 from pylinreg.linalg.matrix import Matrix
 from pylinreg.linalg.vector import Vector
 from pylinreg.probability.distributions import ChiSquared, Normal
 from pylinreg.support.decimals import precision, square_root, to_decimal, to_floats
-from pylinreg.support.design import Design
+from pylinreg.support.design import Design, Encoder
 from pylinreg.support.errors import ConvergenceError, InputError, SingularError
-from pylinreg.support.exact import combine, exact, floats
+from pylinreg.support.exact import NOISE, combine, exact, floats
 from pylinreg.support.inputs import Data, check_alongside
 from pylinreg.support.report import Record, Report, records
 from pylinreg.support.values import name_rows
@@ -103,15 +103,18 @@ class _Climb:
     def peak(self) -> _Point:
         point = self.at(Vector([0.0] * len(self.axes)))
         for _ in range(MAX_STEPS):
-            step, at_a_cap = self.direction(point)
+            step, curves_down = self.direction(point)
             length = max(map(abs, step @ self.axes))
-            if length < 1e-9 and at_a_cap:
+            if length < 1e-9 and curves_down:
                 return self.at(point.position + step)
+            before = self.height(point)
             point = self.advance(point, step / max(1, length / _LONGEST_STEP))
             self.check_collapse(point)
+            if not curves_down and self.height(point) - before < 1e-12 * point.fit.n:
+                break  # on a plateau
         raise ConvergenceError(
-            f"no maximum of the likelihood was found in {MAX_STEPS} steps; add rows, "
-            "or use fewer columns in scale="
+            "no maximum of the likelihood was found: it keeps rising, or levels off; "
+            "add rows, or use fewer columns in scale="
         )
 
     def direction(self, point: _Point) -> tuple[Vector, bool]:
@@ -190,6 +193,7 @@ class ScaleFit(Fit):
     scale_coefficients: Floats
     scale_standard_errors: Floats
     scale_test: HypothesisTest  # the likelihood ratio, against constant sigma
+    scale_encoder: Encoder
     sigmas: Floats
     _constant: Fit
     _of_Z: Solution
@@ -216,6 +220,7 @@ class ScaleFit(Fit):
         theirs = zip(Z.encoder.inputs, map(list, Z.inputs))
         self._set(
             scale_names=of_Z.names,
+            scale_encoder=Z.encoder,
             scale_coefficients=to_floats(absolute, "a scale coefficient"),
             scale_standard_errors=to_floats(errors, "a standard error"),
             scale_test=HypothesisTest(
@@ -255,10 +260,10 @@ class ScaleFit(Fit):
 
         Give the new rows' `scale` too, unless its columns are among those of `new`.
         """
-        X, encoder = self.moments.encoder.encode(new), self._of_Z.moments.encoder
+        X, encoder = self.encoder.encode(new), self.scale_encoder
         if scale is None and len(self._shared) == len(encoder.inputs):
             scale = {name: X.inputs[j] for name, j in self._shared.items()}
-        elif scale is None and not (encoder.named and self.moments.encoder.named):
+        elif scale is None and not (encoder.named and self.encoder.named):
             raise InputError(
                 "the noise of a new row depends on scale=; give it as well"
             )

@@ -29,10 +29,9 @@ def estimate_table(
     header = [heading, "estimate", "std. error", statistic, "p"]
     table = [[*header, f"{share} low", f"{share} high"]]
     for name, estimate, error, t, p, interval in rows:
-        shown = (
-            number_beside(x, error if t == t else 0) for x in (estimate, *interval)
-        )
-        middle, low, high = shown
+        margin = 0 if isnan(t) else error  # the error of a perfect fit is only rounding
+        middle = number_beside(estimate, margin)
+        low, high = (number_beside(end, margin, 4) for end in interval)
         cells = [number(error), number(t, 4), probability(p)]
         table.append([name, middle, *cells, low, high])
     return table

@@ -23,7 +23,7 @@ from typing import Any
 
 from pylinreg.linalg.vector import Vector
 from pylinreg.support.errors import InputError, SingularError
-from pylinreg.support.exact import exact
+from pylinreg.support.exact import NOISE, exact
 from pylinreg.support.inputs import check_data
 
 
@@ -38,10 +38,11 @@ def fit_line(x: Any, y: Any) -> tuple[float, float]:
     data = check_data(x, y)
     if len(data.X.columns) != 1:
         raise InputError("a line has one predictor; for several, use ols()")
-    x, y = Vector(exact(data.X.columns[0])), Vector(exact(data.y))  # no rounding
+    column = exact(data.X.columns[0])
+    x, y = Vector(column), Vector(exact(data.y))  # Fractions, which do not round
     x_mean, y_mean = Fraction(sum(x), len(x)), Fraction(sum(y), len(y))
     dx, dy = x - x_mean, y - y_mean
-    if dx @ dx == 0:
+    if dx @ dx <= column.rounded * NOISE**2 * (x @ x):  # 0, or only a float's rounding
         raise SingularError("x is constant, so it has no slope; give two different x")
     slope = (dx @ dy) / (dx @ dx)
     a, b = exact([y_mean - slope * x_mean, slope]).floats()

@@ -156,10 +156,11 @@ class _Problem:
             check_whole(len(listed), "the number of penalties", 1, MAX_PENALTIES)
             return [check_positive(x, "the penalty", or_zero=True) for x in listed]
         count = check_whole(wanted, "the number of penalties", 2, MAX_PENALTIES)
-        if self.method == "lasso":  # no column's pull c can overcome this
-            sizes, span = [abs(self.products[k, -1]) for k in self.free], 1e-4
-        else:
-            sizes, span = [self.products[k, k] * 100 for k in self.free], 1e-8
+        with precision(30):
+            if self.method == "lasso":  # no column's pull c can overcome this
+                sizes, span = [abs(self.products[k, -1]) for k in self.free], 1e-4
+            else:
+                sizes, span = [self.products[k, k] * 100 for k in self.free], 1e-8
         [top] = to_floats([max(sizes, default=ONE) or ONE], "the penalty")
         top = nextafter(top, inf)
         return [top * span ** (k / (count - 1)) for k in range(count)]
@@ -221,7 +222,9 @@ class PenalizedFit(LinearModel):
         self, method: str, scaling: Scaling, penalty: float, w: Sequence[Number]
     ) -> None:
         super().__init__(scaling.moments.encoder, w)
+        note = "A penalty biases the estimates on purpose, so there are no p-values."
         self._set(method=method, penalty=penalty, _scaling=scaling)
+        self._set(notes=(*scaling.moments.notes, note))
 
     @property
     def standardized_coefficients(self) -> tuple[float, ...]:
@@ -231,10 +234,8 @@ class PenalizedFit(LinearModel):
     def _report(self) -> Report:
         moments = self._scaling.moments
         title = f"{self.method.title()} fit of {moments.subject}"
-        note = "A penalty biases the estimates on purpose, so there are no p-values."
-        notes = [*moments.notes, note]
         return Report(
-            f"{title}, penalty {number(self.penalty)}", [self._table()], (), notes
+            f"{title}, penalty {number(self.penalty)}", [self._table()], (), self.notes
         )
 
 

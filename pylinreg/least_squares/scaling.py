@@ -27,12 +27,11 @@ from operator import mul
 from typing import Any
 
 from pylinreg.least_squares.moments import Moments
-from pylinreg.least_squares.solution import NOISE
 from pylinreg.linalg.matrix import Matrix
 from pylinreg.linalg.vector import dot
 from pylinreg.support.decimals import precision, square_root, to_decimal
 from pylinreg.support.design import Column, Encoder
-from pylinreg.support.exact import ExactColumn, combine, exact
+from pylinreg.support.exact import NOISE, ExactColumn, combine, exact
 from pylinreg.support.frozen import Frozen
 from pylinreg.support.report import Record, Result, Table, number, records
 from pylinreg.support.values import Number
@@ -131,6 +130,7 @@ class LinearModel(Result):
     names: tuple[str, ...]
     coefficients: tuple[float, ...]
     encoder: Encoder
+    notes: tuple[str, ...] = ()
     _unrounded: Sequence[Number]
 
     def __init__(self, encoder: Encoder, coefficients: Sequence[Number]) -> None:

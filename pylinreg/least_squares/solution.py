@@ -25,7 +25,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from decimal import Decimal
-from fractions import Fraction
 from functools import cached_property
 from operator import truediv
 from typing import Any, NamedTuple
@@ -37,14 +36,13 @@ from pylinreg.linalg.vector import dot
 from pylinreg.support.decimals import precision, to_decimal
 from pylinreg.support.design import INTERCEPT, Column, Design, Encoder
 from pylinreg.support.errors import SingularError
-from pylinreg.support.exact import ExactColumn, combine, exact
+from pylinreg.support.exact import NOISE, ExactColumn, combine, exact
 from pylinreg.support.frozen import Frozen
 from pylinreg.support.inputs import Data
 from pylinreg.support.values import check_choice, listing
 
 FIRST_DIGITS = 57
 SURE_DIGITS = 22  # a result must be right to this many; a float holds 17
-NOISE = Fraction(4, 2**53)  # "a few times" a float's rounding
 
 
 class _Unsure(Exception):

@@ -27,7 +27,7 @@ cross-validated error is lowest at 3:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from math import fsum, isfinite, isnan
 from operator import truediv
 from typing import Any, NamedTuple
@@ -128,6 +128,8 @@ def cross_validate(
     10.0
     """
     X, y = _sliceable(X, y)
+    if named_columns(X) is None and not isinstance(next(iter(X), None), Mapping):
+        check_data(X, y, weights=weights)  # now, while errors can name the user's rows
     checked = check_data(
         Design([], Encoder([]), range(1, len(y) + 1)), y, weights=weights
     )

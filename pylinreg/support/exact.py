@@ -22,6 +22,7 @@ from pylinreg.support.errors import InputError
 from pylinreg.support.frozen import Frozen
 from pylinreg.support.values import WHOLE_FLOATS, Number
 
+NOISE = Fraction(4, 2**53)  # a few times the share by which a float may be off
 MAX_DENOMINATOR_BITS = 20_000  # floats need at most 1,074
 
 

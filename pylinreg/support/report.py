@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, repeat
 from math import isfinite, isnan, log10
 from typing import Any, NamedTuple
 
@@ -116,11 +117,13 @@ class Result(Frozen):
 
 
 def number(value: float, digits: int = 6) -> str:
-    """A number with so many significant digits, whatever its scale.
+    """A number with at least so many significant digits, whatever its scale.
 
     >>> number(1234.5678), number(1.2345678e-30), number(float("nan"))
     ('1234.57', '1.23457e-30', 'NaN')
     """
+    if 10**digits - 0.5 <= abs(value) < 1e9:
+        return f"{value:.0f}"  # shorter than with an exponent
     return "NaN" if isnan(value) else f"{value + 0.0:.{digits}g}"
 
 
@@ -189,14 +192,15 @@ def _text_table(table: Table) -> Iterator[str]:
     """The table, in several blocks if its columns do not fit side by side."""
     names, *columns = ([visible(cell) for cell in column] for column in zip(*table))
     indent = min(max(map(len, names)), _NAME_WIDTH)
+    widths = [max(map(len, column)) + 2 for column in columns]
     while columns:
-        lines = [""] * len(names)
-        while columns:
-            width = max(map(len, columns[0])) + 2
-            if lines[0] and indent + len(lines[0]) + width > WIDTH:
-                break
-            lines = [a + b.rjust(width) for a, b in zip(lines, columns.pop(0))]
-        yield "\n".join((_fold(a, indent) + b).rstrip() for a, b in zip(names, lines))
+        count = max(1, sum(indent + end <= WIDTH for end in accumulate(widths)))
+        if count == len(columns) - 1 > 1:
+            count -= 1  # leave no column on its own
+        cells = (map(str.rjust, c, repeat(w)) for c, w in zip(columns[:count], widths))
+        lines = zip((_fold(name, indent) for name in names), *cells)
+        yield "\n".join("".join(line).rstrip() for line in lines)
+        del columns[:count], widths[:count]
 
 
 def _fold(name: str, width: int) -> str:

@@ -76,9 +76,11 @@ class Frame:
         parts = [*sources.values(), *([] if weights is None else [weights])]
         raw = list(map(as_tuple, parts, labels))
         check_equal_lengths(raw, iter(labels))
-        self.given = len(raw[0] if raw else next(iter(table.values()), ()))
-        self.rows: Sequence[int] = range(1, self.given + 1)
         self._lines, self._before = getattr(table, "lines", ()), first_row - 1
+        self.given = len(
+            raw[0] if raw else self._lines or next(iter(table.values()), ())
+        )
+        self.rows: Sequence[int] = range(1, self.given + 1)
         self.categories = {
             name
             for name, values in zip(names, raw)

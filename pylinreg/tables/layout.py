@@ -240,7 +240,9 @@ def batches(
     [([('1', '3'), ('2', '4')], [2, 4])]
     """
     reader = _split(lines, layout.separator)
-    size = max(1, max_cells // len(layout.names))
+    # What is done once per chunk, such as adding its sums, grows with the width.
+    width = len(layout.names)
+    size = max(1, max_cells // width, 2 * width if width > 100 else 0)
     # zip asks for the count of lines read so far just before it asks for a row.
     counts = map(attrgetter("line_num"), repeat(reader))
     numbered = zip(map((layout.skip + 1).__add__, counts), reader)

@@ -14,7 +14,7 @@ from pylinreg.inference.fit import Fit
 from pylinreg.least_squares.moments import Moments
 from pylinreg.linalg.matrix import Matrix
 from pylinreg.support.design import Column, Design, Encoder
-from pylinreg.support.errors import FormulaError
+from pylinreg.support.errors import FormulaError, InputError
 from pylinreg.support.inputs import Data, check_some_rows
 from pylinreg.tables.arithmetic import Calculator
 from pylinreg.tables.coding import FormulaEncoder
@@ -82,16 +82,29 @@ def stream_lm(
     >>> stream_lm("y ~ g", pieces).coefficients
     (1.0, 5.0)
     """
-    builder, total, dropped = _Builder(formula, weights, missing), None, 0
+    if not isinstance(weights, (str, type(None))):
+        raise InputError("in a stream, weights must be the name of a column")
+    builder, total, waiting, dropped = (
+        _Builder(formula, weights, missing),
+        None,
+        None,
+        0,
+    )
     for frame in map(builder.read, chunks):
         dropped += frame.dropped
-        if frame.rows:
-            # Until the end we do not know the references, so keep every level.
-            part = Moments(builder.data(frame, builder.encoder(every_level=True)))
-            total = part if total is None else _rearranged(total, part.encoder) + part
+        if frame.rows and waiting:  # the references are not known yet: keep all levels
+            total = _add(
+                total, builder.data(waiting, builder.encoder(every_level=True))
+            )
+        waiting = frame if frame.rows else waiting
     check_some_rows(builder.rows, builder.given)
-    moments = _rearranged(cast(Moments, total), builder.encoder())
-    return Fit.from_moments(moments._with(dropped=dropped), collinear)
+    total = _add(total, builder.data(cast(Frame, waiting), builder.encoder()))
+    return Fit.from_moments(total._with(dropped=dropped), collinear)
+
+
+def _add(total: Moments | None, data: Data) -> Moments:
+    part = Moments(data)
+    return part if total is None else _rearranged(total, part.encoder) + part
 
 
 def _rearranged(moments: Moments, encoder: Encoder) -> Moments:

@@ -83,9 +83,7 @@ def read_csv(
     >>> read_csv(io.StringIO("town;area;rent\\nUlm;50,5;700\\nHof;;1.250\\n"))
     {'town': ['Ulm', 'Hof'], 'area': [50.5, None], 'rent': [700, 1250]}
     """
-    table = Table()
-    lines: list[int] = []
-    for chunk in read_chunks(
+    chunks = read_chunks(
         source,
         columns=columns,
         text=text,
@@ -94,7 +92,19 @@ def read_csv(
         header=header,
         encoding=encoding,
         exact=exact,
-    ):
+    )
+    return join_chunks(chunks)
+
+
+def join_chunks(chunks: Iterable[Table]) -> Table:
+    """The chunks of a file as one table.
+
+    >>> join_chunks([Table(x=[1]), Table(x=[2.5])])
+    {'x': [1.0, 2.5]}
+    """
+    table = Table()
+    lines: list[int] = []
+    for chunk in chunks:
         lines += chunk.lines
         for name, values in chunk.items():
             table.setdefault(name, []).extend(values)
