@@ -1,0 +1,250 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+from reference import ROOT, Reference, close, shared
+
+import pylinreg as plr
+from pylinreg.cli.main import main
+
+HOUSES = plr.datasets.houses()
+COMMAND = [sys.executable, "-S", "-m", "pylinreg"]
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0, **files):
+        for name, text in files.items():
+            (tmp_path / name).write_bytes(
+                text if isinstance(text, bytes) else text.encode()
+            )
+        assert main(arguments) == status
+        out, err = capsys.readouterr()
+        return err if status else out
+
+    return run
+
+
+def test_the_main_job_on_a_bare_python(tmp_path):
+    file = tmp_path / "houses.csv"
+    file.write_text("area,rooms,price\n" + shared("ng/ex1data2.txt").read_text())
+    output = subprocess.check_output(
+        [*COMMAND, "fit", file, "price ~ area + rooms", "--json"], cwd=ROOT
+    )
+    estimates = [term["estimate"] for term in json.loads(output)["terms"]]
+    assert estimates == [89597.909542797508, 139.21067401762553, -8738.0191123278325]
+
+
+def houses(formula="price ~ area + town", **options):
+    return plr.lm(formula, HOUSES, **options)
+
+
+DESIGN = plr.design("price ~ area + town", HOUSES)
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ("", houses),
+        ("--weights rooms --level 0.9", lambda: houses(weights="rooms").at_level(0.9)),
+        ("--robust", lambda: houses().robust()),
+        ("--robust hc1", lambda: houses().robust("HC1")),
+        ("--cluster rooms", lambda: houses().clustered(HOUSES["rooms"])),
+        ("--lags 0", lambda: houses().newey_west(0)),
+        ("--method batch", lambda: plr.batch_descent(*DESIGN)),
+        (
+            "--method stochastic --seed 3",
+            lambda: plr.stochastic_descent(*DESIGN, seed=3),
+        ),
+        (
+            "--method minibatch --batch-size 7 --rate 0.1 --epochs 2",
+            lambda: plr.minibatch_descent(*DESIGN, 7, rate=0.1, epochs=2),
+        ),
+        ("--method likelihood", lambda: plr.maximum_likelihood(*DESIGN)),
+        (
+            "--method likelihood --lags 1",
+            lambda: plr.maximum_likelihood(*DESIGN).newey_west(1),
+        ),
+        (
+            "--method likelihood --scale age",
+            lambda: plr.maximum_likelihood(*DESIGN, scale={"age": HOUSES["age"]}),
+        ),
+    ],
+)
+def test_fit_prints_what_the_functions_do(run, flags, expected):
+    arguments = ["fit", "sample:houses", "price ~ area + town", *flags.split()]
+    assert run(*arguments) == f"{expected()}\n"
+    assert json.loads(run(*arguments, "--json"))["terms"] == expected().term_records()
+    rows = list(
+        csv.DictReader(
+            io.StringIO(
+                run("predict", *arguments[1:3], "sample:houses", *arguments[3:])
+            )
+        )
+    )
+    assert [float(row["prediction"]) for row in rows] == list(
+        expected().predict(HOUSES)
+    )
+
+
+def test_output_options(run, tmp_path):
+    arguments = ["fit", "sample:houses", "price ~ area + town"]
+    text = run(
+        *arguments,
+        "--diagnostics",
+        "--anova",
+        "2",
+        "--format",
+        "latex",
+        "--plot",
+        "a.svg",
+    )
+    assert plr.anova(houses(), 2).summary("latex") in text and "Collinearity" in text
+    assert (tmp_path / "a.svg").read_text(encoding="utf-8") == plr.plots.picture_of(
+        houses()
+    ).svg
+    assert run(*arguments, "--format", "python") == houses().to_python() + "\n"
+    assert run("sample", "cars").startswith("speed,distance\n4,2\n")
+
+
+def test_json_is_valid_when_values_are_undefined(run):
+    text = run(
+        "fit",
+        "f",
+        "y ~ x",
+        "--json",
+        "--diagnostics",
+        "--anova",
+        "1",
+        f="x,y\n1,3\n2,5\n",
+    )
+    result = json.loads(text, parse_constant=pytest.fail)
+    assert (
+        result["model"]["sigma"] is None
+        and result["notes"]
+        and len(result["rows"]) == 2
+    )
+
+
+def test_unused_columns_do_no_harm_and_file_options_apply(run):
+    messy = "ID;X;Y;note\n1;1;2,5;1\n2;2;3;?\nx;3;5,5;3\n".encode("utf-16")
+    flags = [
+        "--encoding",
+        "utf-16",
+        "--separator",
+        ";",
+        "--decimal",
+        ",",
+        "--header",
+        "yes",
+    ]
+    result = json.loads(run("fit", "f", "y ~ . - id - note", "--json", *flags, f=messy))
+    close(
+        [t["estimate"] for t in result["terms"]], Reference([1, 2, 3], [2.5, 3, 5.5]).b
+    )
+
+
+def test_predict_keeps_rows_aligned_and_text_harmless(run):
+    files = {"old": "x,g,y,w\n1,01,2,1\n2,b,4,2\n3,01,5,1\n4,b,4,1\n5,c,7,3\n6,c,9,1\n"}
+    files["new"] = "id,G,x\n=1+1,01,2\n007,01,\n"
+    flags = ["--text", "g", "--keep", "id", "--missing", "drop"]
+    first, second = csv.DictReader(
+        io.StringIO(run("predict", "old", "y ~ x + C(g)", "new", *flags, **files))
+    )
+    assert (first["id"], second["id"], second["prediction"]) == ("'=1+1", "007", "")
+    assert (
+        float(first["prediction_low"])
+        < float(first["mean_low"])
+        < float(first["prediction"])
+        == 3.5
+    )
+    assert "prediction_low" not in run(
+        "predict", "old", "y ~ x", "new", "--weights", "w", *flags
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("fit nowhere y~x", "cannot read 'nowhere'"),
+        ("fit gap y~x", "missing in line 4; fill it in, or use --missing drop"),
+        ("fit stray y~x", "line 4"),
+        ("fit latin y~x", "--encoding cp1252"),
+        ("fit sample:none y~x", "'houses'"),
+        ("fit sample:cars distance~sped", "did you mean 'speed'"),
+        ("fit sample:cars distance~speed --level 95", "between 0 and 1"),
+        ("fit sample:cars distance~speed --rate 0", "--rate needs --method batch"),
+        (
+            "fit sample:cars distance~speed --method batch --robust",
+            "needs --method exact",
+        ),
+        ("fit sample:cars distance~speed --method batch --rate 9", "use --rate 1"),
+        (
+            "fit sample:cars distance~speed --method batch --format python",
+            "use it alone",
+        ),
+        ("fit sample:cars distance~speed --plot gap", "ends in .svg"),
+        ("fit sample:cars distance~speed --plot no/folder.svg", "no/folder.svg"),
+        ("predict - y~x -", "only one"),
+        ("doctest nothing", "no chapter 'nothing'"),
+        ("bundle gap", "ends in .pyz"),
+    ],
+)
+def test_one_message_and_no_traceback(run, arguments, message):
+    files = {"gap": "x,y\n1,2\n\n2,\n3,4\n", "stray": "x,y\n1,2\n2,3\n?,4\n4,4\n5,6\n"}
+    error = run(*arguments.split(), status=1, latin=b"x,y\n\xe9,1\n", **files)
+    assert message in error and error.count("\n") == 1
+
+
+def test_doctest_fails_if_nothing_ran_or_an_example_is_wrong(run, monkeypatch):
+    assert run("doctest", "__main__", status=1) == ""
+    monkeypatch.setattr(plr.fit_line, "__doc__", ">>> 1\n2")
+    assert run("doctest", "line", status=1) == ""
+
+
+@pytest.mark.parametrize("flag", ["--help", "--version"])
+def test_help_and_version(flag, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main([flag])
+    assert (
+        "examples:" if flag == "--help" else plr.__version__
+    ) in capsys.readouterr().out
+
+
+def test_ctrl_c_is_quiet(run, monkeypatch):
+    class Interrupted:
+        def read(self, size):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(sys, "stdin", Interrupted())
+    assert run("fit", "-", "y ~ x", status=130) == ""
+
+
+def test_a_closed_pipe_is_quiet():
+    pipes = {
+        "stdin": subprocess.PIPE,
+        "stdout": subprocess.PIPE,
+        "stderr": subprocess.PIPE,
+    }
+    with subprocess.Popen(
+        [*COMMAND, "fit", "-", "y ~ x"], cwd=ROOT, **pipes
+    ) as process:
+        process.stdout.close()
+        process.stdin.write(b"x,y\n1,2\n2,3\n3,5\n")
+        process.stdin.close()
+        assert process.stderr.read() == b"" and process.wait() == 141
+
+
+def test_a_long_stream_reports_progress_and_meets_a_late_level(capsys, monkeypatch):
+    monkeypatch.setattr(
+        sys, "stdin", io.StringIO("g,y\n" + "b,1\nb,3\n" * 60_000 + "a,7\n")
+    )
+    assert main(["fit", "-", "y ~ g", "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert [term["estimate"] for term in json.loads(out)["terms"]] == [7, -5]
+    assert err == "read 100,000 rows\n"
