@@ -30,6 +30,7 @@ least_squares   line              the best line, by calculus
 
 descent         losses            squared, absolute and Huber
                 gradients         by calculus and by nudging
+                sums*             quick sums in floats
                 bowl              what limits the rate
                 schedules         rates that fall
                 autopilot*        default rates, and proofs of convergence

@@ -25,6 +25,7 @@ from typing import Any
 
 from pylinreg.descent.gradients import slope_of, sums_gradient
 from pylinreg.descent.losses import as_loss, squared_loss
+from pylinreg.descent.sums import quick_moments
 from pylinreg.least_squares.moments import Moments
 from pylinreg.least_squares.scaling import Scaling
 from pylinreg.linalg.eigenvalues import eigenvalues
@@ -59,7 +60,7 @@ class Bowl:
             slope_of(self.loss),
             self.loss.value is squared_loss.value,
         )
-        moments, encoder = Moments(data), data.X.encoder
+        moments, encoder = quick_moments(data), data.X.encoder
         spread = "length" if standardize else None
         self.scaling = Scaling(moments, standardize and encoder.intercept, spread)
         with precision(30):
@@ -84,6 +85,11 @@ class Bowl:
         """Steepest over flattest; infinite if floats cannot tell the latter from 0."""
         solid = self.flattest > 1e-14 * self.steepest
         return self.steepest / self.flattest if solid else float("inf")
+
+    @cached_property
+    def exact_moments(self) -> Moments:
+        """The sums with no rounding, for the rare question that needs them."""
+        return Moments(self.data)
 
     @cached_property
     def X(self) -> Matrix:
@@ -120,7 +126,12 @@ class Bowl:
 
     def _anchor_at(self, w: Vector) -> float:
         moments = self.scaling.moments
-        _, sse = moments.residual_sums(self.scaling.original(w))
+        coefficients, sums = self.scaling.original(w), moments.matrix
+        _, sse = moments.residual_sums(coefficients)
+        if sse < (sums[-1, -1] - sums[0, -1] ** 2 / sums[0, 0]) / 1000:
+            _, sse = self.exact_moments.residual_sums(
+                coefficients
+            )  # few digits are left
         [height] = exact([sse / (2 * moments.rows)]).floats()
         self._anchor = w, self.gradient(w), height
         return height

@@ -80,7 +80,7 @@ class Supervisor:
             raise InputError("tolerance=0 runs every epoch, so say how many: epochs=")
         check_enough_rows(n, len(bowl.G))
         if bowl.condition > WORST_CONDITION:
-            for reason in Solution(bowl.scaling.moments, "drop").collinear:
+            for reason in Solution(bowl.exact_moments, "drop").collinear:
                 raise SingularError(
                     f"{reason}, so the loss has no single lowest point; remove it, or "
                     'use ols() with collinear="drop"'

@@ -56,7 +56,9 @@ def bootstrap(fit: Fit, resamples: int = 1000, *, seed: int | None = 0) -> Boots
     random, samples = generator(seed), []
     for _ in range(resamples):
         with suppress(SingularError):
-            samples.append(_refit(fit, Counter(random.choices(range(fit.n), k=fit.n))))
+            samples.append(
+                _refit(fit, Counter(sorted(random.choices(range(fit.n), k=fit.n))))
+            )
     if len(samples) < 2:
         raise SingularError(
             f"only {len(samples)} of {resamples:,} resamples could be fitted: the rest "

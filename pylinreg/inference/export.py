@@ -18,13 +18,13 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 from math import comb, floor, log, prod
-from typing import Any
 
 from pylinreg.least_squares.solution import Solution
 from pylinreg.support.decimals import log_of
 from pylinreg.support.design import Recipe
 from pylinreg.support.errors import InputError
 from pylinreg.support.exact import exact
+from pylinreg.support.report import literal
 
 MAX_TERMS = 100_000
 _TAKEN = re.compile(r"math|float|total|predict|print|exec|ValueError|d\d+|_.*|\d.*|")
@@ -64,17 +64,6 @@ def python_source(solution: Solution) -> str:
     head = ["import math", "", ""] if "math." in "".join(sources) else []
     head.append(f"def predict({', '.join(arguments)}):")
     return "\n".join([*head, *(f"    {line}" for line in [*body, "return total"])])
-
-
-def literal(value: Any) -> str:
-    r"""A category's level as Python source that can only ever be a value.
-
-    >>> print(literal("it's\n"), literal(2))
-    u"it's\n" 2
-    """
-    if isinstance(value, str):
-        return "u" + ascii(value)
-    return repr(int(value) if value == int(value) else float(value))
 
 
 def _identifiers(names: Sequence[str]) -> list[str]:

@@ -24,9 +24,7 @@ from functools import cached_property
 from math import log, nan, pi
 from typing import Any
 
-from pylinreg.inference import robust
 from pylinreg.inference.covariance import Covariance
-from pylinreg.inference.export import python_source
 from pylinreg.inference.summary import fit_report, least_squares_facts, notes_on
 from pylinreg.least_squares.moments import Moments
 from pylinreg.least_squares.normal_equations import check_enough_rows
@@ -342,17 +340,20 @@ class Fit(Result):
 
     def robust(self, kind: str = "HC3") -> Fit:
         """Allow each row its own variance. `kind` is "HC0", "HC1", "HC2" or "HC3"."""
-        return self._using(robust.heteroscedastic(self._solution, self.data, kind))
+        return self._using("heteroscedastic", kind)
 
     def clustered(self, groups: Any) -> Fit:
         """Allow rows with the same label in `groups` to be related."""
-        return self._using(robust.clustered(self._solution, self.data, groups))
+        return self._using("clustered", groups)
 
     def newey_west(self, lags: int) -> Fit:
         """Allow rows up to `lags` apart to be related."""
-        return self._using(robust.newey_west(self._solution, self.data, lags))
+        return self._using("newey_west", lags)
 
-    def _using(self, covariance: Covariance) -> Fit:
+    def _using(self, method: str, setting: Any) -> Fit:
+        from pylinreg.inference import robust  # a plain fit starts faster without it
+
+        covariance = getattr(robust, method)(self._solution, self.data, setting)
         return self._with(_covariance=covariance)
 
     # Taking the results away
@@ -400,6 +401,8 @@ class Fit(Result):
 
     def to_python(self) -> str:
         """The source of a `predict` function that runs without pylinreg."""
+        from pylinreg.inference.export import python_source  # seldom needed
+
         return python_source(self._solution)
 
     def _report(self) -> Report:

@@ -220,9 +220,7 @@ def gram(columns: Sequence[ExactColumn], weights: ExactColumn | None = None) -> 
     True
     """
     weighted = columns if weights is None else [weights * c for c in columns]
-    totals = _dot_products(
-        [c.integers for c in weighted], [c.integers for c in columns]
-    )
+    totals = _dot_products(weighted, columns)
     lower = [
         [
             Fraction(total, a.denominator * b.denominator)
@@ -234,7 +232,7 @@ def gram(columns: Sequence[ExactColumn], weights: ExactColumn | None = None) -> 
 
 
 def _dot_products(
-    left: Sequence[Sequence[int]], right: Sequence[Sequence[int]]
+    left: Sequence[ExactColumn], right: Sequence[ExactColumn]
 ) -> list[list[int]]:
     """dot(left[k], right[j]) for every j up to k. Only speed is gained here.
 
@@ -244,20 +242,18 @@ def _dot_products(
     as long as each slot is wide enough for its total.
     """
     rows = len(left[0])
-    spare = max(map(_bits, left)) + rows.bit_length() + 1
-    widths = [_bits(column) + spare for column in right]
+    spare = max(column.bits for column in left) + rows.bit_length() + 1
+    widths = [column.bits + spare for column in right]
     totals = [0] * len(left)
     for start in range(0, rows, _BLOCK_ROWS):
         block = slice(start, start + _BLOCK_ROWS)
         packed: Iterable[int] = repeat(0)
         for k, shift in enumerate(accumulate(widths[:-1], initial=0)):
-            packed = list(map(add, packed, map(lshift, right[k][block], repeat(shift))))
-            totals[k] += sum(map(mul, left[k][block], packed))
+            packed = list(
+                map(add, packed, map(lshift, right[k].integers[block], repeat(shift)))
+            )
+            totals[k] += sum(map(mul, left[k].integers[block], packed))
     return [list(_unpack(total, widths[: k + 1])) for k, total in enumerate(totals)]
-
-
-def _bits(column: Sequence[int]) -> int:
-    return max(map(int.bit_length, column), default=0)
 
 
 def _unpack(packed: int, widths: Iterable[int]) -> Iterator[int]:

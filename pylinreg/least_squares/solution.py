@@ -238,7 +238,7 @@ class Solution(Frozen):
         values = list(result.floats())
         with precision(9):
             per_unit = [e / c.denominator for e, c in zip(self.errors, columns)]
-            largest = [max(map(abs, c.integers), default=0) for c in columns]
+            largest = [2**c.bits for c in columns]
             ceiling = float(dot(per_unit, largest))
             for i in [i for i, value in enumerate(values) if abs(value) <= ceiling]:
                 row = [abs(c.integers[i]) for c in columns]

@@ -13,9 +13,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import repeat
-from math import frexp, lcm, trunc
-from operator import add, floordiv, mul, truediv
+from math import frexp, hypot, lcm, trunc
+from operator import floordiv, mul, truediv
 from typing import Any
 
 from pylinreg.support.errors import InputError
@@ -76,6 +77,11 @@ class ExactColumn(Frozen, Sequence[Number]):
         total = sum(map(mul, self.integers, other.integers))
         return Fraction(total, self.denominator * other.denominator)
 
+    @cached_property
+    def bits(self) -> int:
+        """The length of the longest integer."""
+        return max(map(int.bit_length, self.integers), default=0)
+
     def at_face_value(self) -> ExactColumn:
         """The same numbers, no longer suspected of having been rounded."""
         return self._with(rounded=False)
@@ -105,15 +111,24 @@ def exact(values: Sequence[Number]) -> ExactColumn:
     kinds = set(map(type, values))
     if kinds <= {int, bool}:
         return ExactColumn(values)
-    if kinds <= {float, int, bool} and max(map(abs, values)) < WHOLE_FLOATS:
+    if kinds <= {float, int, bool} and _below_whole_floats(values):
         if not any(value % 1 for value in values):
             return ExactColumn(map(trunc, values))
         # A float has 53 bits, so the scale that makes the smallest whole suits all.
-        shift = 53 - frexp(min(map(abs, filter(None, values))))[1]
+        shift = (
+            53 - frexp(min(map(abs, values)) or min(map(abs, filter(None, values))))[1]
+        )
         if shift < 1024 - 53:
             scaled = map(mul, values, repeat(2.0**shift))
             return ExactColumn(map(float.__trunc__, scaled), 2**shift, rounded=True)
     return _from_ratios(values)
+
+
+def _below_whole_floats(values: Sequence[Number]) -> bool:
+    """The length of the whole column is a quick way to settle the usual case."""
+    return bool(
+        hypot(*values) < WHOLE_FLOATS / 2 or max(map(abs, values)) < WHOLE_FLOATS
+    )
 
 
 def _from_ratios(values: Sequence[Number]) -> ExactColumn:
@@ -139,10 +154,11 @@ def combine(columns: Sequence[ExactColumn], factors: Iterable[Number]) -> ExactC
     [Fraction(10, 1), Fraction(15, 1)]
     """
     scales = exact([Fraction(f) / c.denominator for c, f in zip(columns, factors)])
-    total: Iterable[int] = repeat(0, len(columns[0]))
+    parts = []
     for column, scale in zip(columns, scales.integers):
         if scale:
-            total = list(map(add, total, map(mul, column.integers, repeat(scale))))
+            parts.append(map(mul, column.integers, repeat(scale)))
+    total = map(sum, zip(*parts)) if parts else repeat(0, len(columns[0]))
     return ExactColumn(total, scales.denominator, any(c.rounded for c in columns))
 
 

@@ -6,7 +6,7 @@ fitting a classroom data set.
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 _Self = TypeVar("_Self", bound="Frozen")
@@ -28,11 +28,11 @@ class Frozen:
 
     def _with(self: _Self, **fields: Any) -> _Self:
         """A copy with some fields replaced, and without its cached properties."""
-        kind = type(self)
-        copy = kind.__new__(kind)
-        for name, value in {**vars(self), **fields}.items():
-            if not isinstance(getattr(kind, name, None), cached_property):
-                vars(copy)[name] = value
+        kind: Any = type(self)
+        copy: _Self = kind.__new__(kind)
+        vars(copy).update(vars(self), **fields)
+        for name in _cached_names(kind):
+            vars(copy).pop(name, None)
         return copy
 
     if not TYPE_CHECKING:  # a visible __setattr__ would hide typos from type checkers
@@ -41,3 +41,8 @@ class Frozen:
             raise AttributeError(f"a {type(self).__name__} cannot be changed")
 
         __delattr__ = __setattr__
+
+
+@cache
+def _cached_names(kind: type) -> list[str]:
+    return [n for n in dir(kind) if isinstance(getattr(kind, n, None), cached_property)]

@@ -168,6 +168,17 @@ def records(**columns: Iterable[Any]) -> list[Record]:
     return [record(**dict(zip(columns, row))) for row in zip(*columns.values())]
 
 
+def literal(value: Any) -> str:
+    r"""A category's level as Python source that can only ever be a value.
+
+    >>> print(literal("it's\n"), literal(2))
+    u"it's\n" 2
+    """
+    if isinstance(value, str):
+        return "u" + ascii(value)
+    return repr(int(value) if value == int(value) else float(value))
+
+
 def visible(text: str) -> str:
     r"""Text with line breaks and other control characters spelled out.
 

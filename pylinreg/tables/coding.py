@@ -21,11 +21,11 @@ from math import prod
 from operator import eq
 from typing import Any, NamedTuple
 
-from pylinreg.inference.export import literal
 from pylinreg.least_squares.basis import multiply_out
 from pylinreg.support.design import Column, Design, Encoder, Recipe, Term, check_width
 from pylinreg.support.errors import FormulaError, InputError
 from pylinreg.support.exact import ExactColumn
+from pylinreg.support.report import literal
 from pylinreg.support.values import listing
 from pylinreg.tables.arithmetic import Calculator
 from pylinreg.tables.formula import Factor, Formula, Powers, label_of, merge_powers

@@ -1,4 +1,4 @@
-"""Correct digits of the worst coefficient on NIST's reference data, beside the peers."""
+"""Correct digits of the worst coefficient on NIST's data, beside the peers."""
 
 import math
 import warnings

@@ -1,8 +1,12 @@
 """Print the tables of docs/performance.md. `tox -e bench` runs this."""
 
 import argparse
+import os
 import platform
 from importlib.metadata import version
+
+# At these sizes more threads only slow the peers down, which would flatter us.
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 import digits
 import features

@@ -54,7 +54,8 @@ def process(command, runs):
         output = subprocess.run(command, capture_output=True, text=True, check=True)
         best = min(best, time.perf_counter() - start)
     # A child's peak counts its parent's at the fork, so a small process starts it.
-    meter = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=-3, stderr=-3); "
+    meter = "import resource as r, subprocess as s, sys; "
+    meter += "s.run(sys.argv[1:], stdout=s.DEVNULL, stderr=s.DEVNULL); "
     meter += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
     peak = int(subprocess.check_output([sys.executable, "-S", "-c", meter, *command]))
     return best, peak / (2**20 if sys.platform == "darwin" else 2**10), output.stdout
