@@ -1,0 +1,277 @@
+"""The page: a title, a legend, room for panels, and notes, from top to bottom.
+
+SVG is XML, and ElementTree writes it, so a column called <b>R&D is only ever text.
+A figure brings its own white ground, and reads the same on a light or a dark page.
+It has no script and no style sheet, which a notebook would strip or let leak.
+"""
+
+from __future__ import annotations
+
+import os
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+from unicodedata import east_asian_width
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from pylinreg.support.errors import InputError
+from pylinreg.support.frozen import Frozen
+from pylinreg.support.report import visible
+
+WIDTH, EDGE, FONT = 640, 14, 12  # in pixels
+INK, GREY, FAINT = "#222", "#666", "#e4e4e4"
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000")
+_DASHES = ("", "7 4", "2 4", "9 4 2 4")
+_OUTLINES = ("", "m-3-3h6v6h-6z", "m0-4.4l4 7h-8z", "m0-4l4 4-4 4-4-4z")
+MAX_SERIES = len(COLOURS) * len(_DASHES)
+Point = tuple[float, float]
+
+
+class Figure(Frozen):
+    """A picture. `svg` is its text, and a notebook shows it without being asked.
+
+    >>> figure = Canvas("Nothing yet").figure()
+    >>> figure, figure.svg[:4]
+    (<Figure: Nothing yet>, '<svg')
+    """
+
+    svg: str
+    title: str
+
+    def __init__(self, svg: str, title: str) -> None:
+        self._set(svg=svg, title=title)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a file whose name ends in .svg, replacing any of that name."""
+        name = os.fsdecode(path) if isinstance(path, (str, os.PathLike)) else ""
+        if not name.lower().endswith(".svg"):
+            raise InputError(
+                f"a figure is SVG; give a name ending in .svg, not {path!r}"
+            )
+        try:
+            with open(name, "wb") as file:
+                file.write(self.svg.encode())
+        except (OSError, ValueError) as error:
+            why = getattr(error, "strerror", None) or error
+            raise InputError(f"cannot write {name!r}: {why}; save elsewhere") from error
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+    def __repr__(self) -> str:
+        return f"<Figure: {self.title}>"
+
+
+class Style(NamedTuple):
+    """How a series looks. With no `outline`, its points are circles.
+
+    >>> Style("#000", dash="2 4").outline
+    ''
+    """
+
+    colour: str
+    dash: str = ""
+    outline: str = ""
+    width: float = 2
+
+
+def style(k: int) -> Style:
+    """The look of the kth series. The first `MAX_SERIES` all differ.
+
+    >>> len({style(k)[:2] for k in range(MAX_SERIES)})
+    28
+    """
+    turn, colour = divmod(k, len(COLOURS))
+    return Style(COLOURS[colour], _DASHES[turn], _OUTLINES[k % len(_OUTLINES)])
+
+
+class Key(NamedTuple):
+    """An entry in a legend: a line, a point, a band of some opacity, or several.
+
+    >>> Key("data", style(0), line=False, point=True).band
+    0.0
+    """
+
+    label: str
+    look: Style
+    line: bool = True
+    point: bool = False
+    band: float = 0.0
+
+
+class Box(NamedTuple):
+    """A part of the page. Pixels count from its top left corner.
+
+    >>> Box(left=0, top=0, right=640, bottom=400).right
+    640
+    """
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+def add(parent: Element, tag: str, **attributes: Any) -> Element:
+    """A new element. In names _ stands for -, and floats keep one decimal.
+
+    >>> add(Element("g"), "circle", cx=1 / 3, stroke_width=2.0, fill="").attrib
+    {'cx': '0.3', 'stroke-width': '2'}
+    """
+    written = {
+        name.rstrip("_").replace("_", "-"): _short(x) if type(x) is float else str(x)
+        for name, x in attributes.items()
+        if x != ""
+    }
+    return SubElement(parent, tag, written)
+
+
+def _short(pixel: float) -> str:
+    return f"{pixel:.1f}".removesuffix(".0")
+
+
+def coordinates(points: Iterable[Point]) -> str:
+    """Points as SVG lists them.
+
+    >>> coordinates([(0, 1.26), (2, 3)])
+    '0,1.3 2,3'
+    """
+    return " ".join(f"{_short(x)},{_short(y)}" for x, y in points)
+
+
+def stroke(parent: Element, points: Iterable[Point], look: Style) -> Element:
+    """A line through some pixels.
+
+    >>> stroke(Element("g"), [(0, 0), (3, 4)], style(0)).get("points")
+    '0,0 3,4'
+    """
+    paint = {"stroke": look.colour, "stroke_width": look.width, "fill": "none"}
+    where = coordinates(points)
+    return add(parent, "polyline", points=where, stroke_dasharray=look.dash, **paint)
+
+
+def dots(
+    parent: Element, points: Sequence[Point], look: Style, opacity: float = 1
+) -> Element:
+    """A mark at each of some pixels. In a crowd, circles get smaller.
+
+    >>> [mark.tag for mark in dots(Element("g"), [(0, 0), (3, 4)], style(0))]
+    ['circle', 'circle']
+    """
+    group = add(parent, "g", class_="dots", fill=look.colour, fill_opacity=f"{opacity}")
+    radius = 3.2 if len(points) < 500 else 2
+    for x, y in points:
+        if look.outline:
+            add(group, "path", d=f"M{coordinates([(x, y)])}{look.outline}")
+        else:
+            add(group, "circle", cx=x, cy=y, r=radius)
+    return group
+
+
+def text_width(text: str, size: float = FONT) -> float:
+    """A generous guess, since only the viewer knows the font.
+
+    >>> text_width("ill") < text_width("mom")
+    True
+    """
+    return size * sum(map(_letter_width, text))
+
+
+def _letter_width(letter: str) -> float:
+    if letter in "mwMW@%…" or east_asian_width(letter) in "WF":
+        return 1.05
+    if letter in " fijlrt.,:;'|()[]":
+        return 0.36
+    return 0.75 if letter.isupper() or not letter.isascii() else 0.6
+
+
+def shorten(text: str, room: float, size: float = FONT) -> str:
+    """Text that fits. Its middle goes, since names often differ only at one end.
+
+    >>> shorten("temperature of the inlet, sensor 12", room=130)
+    'temperat…ensor 12'
+    """
+    short, keep = text, min(len(text) // 2, int(room / size * 2))
+    while len(short) > room or (keep >= 0 and text_width(short, size) > room):
+        short, keep = f"{text[:keep]}…{text[len(text) - keep :]}", keep - 1
+    return short
+
+
+def write(
+    parent: Element,
+    at: Point,
+    text: str,
+    anchor: str = "",
+    room: float = WIDTH - 2 * EDGE,
+    **attributes: Any,
+) -> Element:
+    """Text, centred on a height. If it has to be shortened, hovering shows it all.
+
+    >>> write(Element("g"), (10, 20), "two\\nlines").text
+    'two\\\\nlines'
+    """
+    text, size = visible(text), attributes.get("font_size", FONT)
+    x, y = float(at[0]), at[1] + 0.35 * size
+    element = add(parent, "text", x=x, y=y, text_anchor=anchor, **attributes)
+    element.text = shorten(text, room, size)
+    if element.text != text:
+        add(element, "title").text = text
+    return element
+
+
+class Canvas:
+    """A page that grows downward. Its `notes` go at the foot.
+
+    >>> left, right = Canvas("Two panels").row(height=200, columns=2)
+    >>> right
+    Box(left=327.0, top=38, right=626.0, bottom=238)
+    """
+
+    def __init__(self, title: str) -> None:
+        self.title, self.bottom = visible(title), 38
+        self.notes: list[str] = []
+        self.root = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
+        add(self.root, "title").text = self.title
+        add(self.root, "rect", width="100%", height="100%", rx=6, fill="#fff")
+        font = {"font_family": "Helvetica,Arial,sans-serif", "font_size": FONT}
+        self.page = add(self.root, "g", fill=INK, stroke_linejoin="round", **font)
+        room = 0.94 * (WIDTH - 2 * EDGE)  # bold is wider
+        write(self.page, (EDGE, 20), title, "", room, font_size=15, font_weight="bold")
+
+    def row(self, height: int, columns: int = 1) -> list[Box]:
+        """Set aside a strip of the page, in equal parts."""
+        top, pitch = self.bottom, (WIDTH - EDGE) / columns
+        self.bottom += height
+        return [
+            Box(EDGE + k * pitch, top, (k + 1) * pitch, self.bottom)
+            for k in range(columns)
+        ]
+
+    def legend(self, keys: Iterable[Key]) -> None:
+        """Say what the marks mean, on as many lines as it takes."""
+        x, y, group = float(WIDTH), 0.0, add(self.page, "g", class_="legend")
+        for label, look, line, point, band in keys:
+            room = min(text_width(visible(label)), 255)
+            if x + 30 + room > WIDTH - EDGE:
+                x, y = EDGE, self.row(19)[0].top + 7
+            if band:
+                paint = {"fill": look.colour, "fill_opacity": f"{band}"}
+                add(group, "rect", x=x, y=y - 6, width=24, height=12, **paint)
+            if line:
+                stroke(group, [(x, y), (x + 24, y)], look)
+            if point:
+                dots(group, [(x + 12, y)], look)
+            write(group, (x + 30, y), label, room=room)
+            x += 44 + room
+
+    def figure(self) -> Figure:
+        """Add the notes, and finish."""
+        for note in dict.fromkeys(self.notes):
+            for line in textwrap.wrap(visible(note), 96):
+                at = EDGE, self.row(16)[0].top + 8
+                write(self.page, at, line, fill=GREY, font_size=11)
+        height = self.bottom + 8
+        self.root.attrib.update(width=f"{WIDTH}", height=f"{height}")
+        self.root.set("viewBox", f"0 0 {WIDTH} {height}")
+        return Figure(tostring(self.root, encoding="unicode") + "\n", self.title)

@@ -1,0 +1,129 @@
+"""Four looks at the residuals, each of which should show nothing.
+
+    against the fitted values   a bend means that the model lacks a curve
+    normal Q-Q                  sorted, against what normal noise would give; leaving
+                                the diagonal means skew or heavy tails
+    scale-location              a rise means that the noise grows with the prediction
+    against leverage            rows beyond the dashed curves move the whole fit
+
+The curves are where Cook's distance D = r² h / (p (1 - h)) is 0.5 and 1.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import isnan, sqrt
+
+from pylinreg.inference.fit import Fit
+from pylinreg.inference.influence import influence, largest
+from pylinreg.plots.canvas import Canvas, Figure, style, write
+from pylinreg.plots.panel import GUIDE, Panel
+from pylinreg.plots.scales import Axis, evenly
+from pylinreg.plots.subjects import inputs_of, unsuited
+from pylinreg.probability.distributions import Normal
+from pylinreg.support.values import name_rows
+
+_LABELLED = 3  # rows in each panel
+_MOST_POINTS = 3000  # in each panel
+
+
+def diagnostic_plot(fit: Fit) -> Figure:
+    """The four panels, with the numbers of the rows that stand out most.
+
+    >>> from pylinreg import datasets, lm
+    >>> diagnostic_plot(lm("distance ~ speed", datasets.cars()))
+    <Figure: Diagnostics for distance ~ speed, 50 rows>
+    """
+    if not (isinstance(fit, Fit) and inputs_of(fit)):
+        raise unsuited(
+            "diagnostic_plot", "a fit from ols() or lm(), with its rows", fit
+        )
+    rows, canvas = influence(fit), Canvas(f"Diagnostics for {fit.moments.subject}")
+    r, weights = rows.internally_studentized, fit.data.float_weights()
+    e = [residual * sqrt(weight) for residual, weight in zip(rows.residuals, weights)]
+    fitted, studentised = (
+        Axis("fitted value", rows.fitted),
+        Axis("studentised residual", r),
+    )
+    odd, pulling = largest(r, _LABELLED), largest(rows.cooks_distance, _LABELLED)
+    boxes = iter([*canvas.row(260, 2), *canvas.row(260, 2)])
+
+    def draw(
+        title: str, x: Axis, y: Axis, notable: list[int], origin: bool = False
+    ) -> Panel:
+        box = next(boxes)
+        wide = x._replace(values=[0, *x.values]) if origin else x
+        panel = Panel(canvas, wide, y, box._replace(top=box.top + 16))
+        write(panel.group, (panel.frame.left, box.top + 10), title, font_weight="bold")
+        panel.points(x.values, y.values, style(0), _MOST_POINTS)
+        if all(map(isnan, y.values)):
+            left, top, right, _ = panel.frame
+            write(panel.group, ((left + right) / 2, top + 45), "undefined", "middle")
+        xs, ys = ([axis.values[i] for i in notable] for axis in (x, y))
+        panel.points(xs, ys, style(1)._replace(outline=""))
+        panel.keep_clear(xs, ys)
+        for a, b, i in zip(xs, ys, notable):
+            panel.label(a, b, str(rows.rows[i]))
+        return panel
+
+    plain = Axis("weighted residual" if fit.moments.weighted else "residual", e)
+    draw("Residuals against fitted", fitted, plain, odd).level(0)
+    scores = Axis("normal quantile", normal_scores(r))
+    draw("Normal Q-Q", scores, studentised, odd).line([-9, 9], [-9, 9], GUIDE)
+    roots = Axis("√|studentised residual|", [sqrt(abs(value)) for value in r])
+    draw("Scale-location", fitted, roots, odd)
+    leverage = Axis("leverage", rows.leverage)
+    last = draw(
+        "Residuals against leverage", leverage, studentised, pulling, origin=True
+    )
+    last.level(0)
+    _cooks_curves(last, len(fit.names))
+    canvas.notes += _notes(bool(odd), rows.lone_rows)
+    return canvas.figure()
+
+
+def normal_scores(values: Sequence[float]) -> list[float]:
+    """What each value would be, going by its rank, if all were standard normal.
+
+    As in R, rank k of n stands for the share (k - a) / (n + 1 - 2a) of the area, where
+    a is 3/8 for up to ten values and 1/2 for more.
+
+    >>> [round(z, 2) for z in normal_scores([7.0, float("nan"), -1.0, 2.0])]
+    [0.87, nan, -0.87, 0.0]
+    """
+    scores, quantile = list(values), Normal().inv_cdf
+    order = sorted(
+        (i for i, x in enumerate(values) if not isnan(x)), key=values.__getitem__
+    )
+    n, a = len(order), 3 / 8 if len(order) <= 10 else 1 / 2
+    for k in range((n + 1) // 2):  # the upper half mirrors the lower
+        z = quantile((k + 1 - a) / (n + 1 - 2 * a))
+        scores[order[-1 - k]], scores[order[k]] = -z, z
+    return scores
+
+
+def _cooks_curves(panel: Panel, p: int) -> None:
+    leverages = evenly([0.0, min(1.0, float(panel.x.high))], 40)[1:]
+    for distance in (0.5, 1):
+        heights = [sqrt(distance * p * (1 - h) / h) for h in leverages]
+        for sign in (1, -1):
+            panel.line(
+                leverages,
+                [sign * r for r in heights],
+                GUIDE._replace(colour=style(1).colour),
+            )
+
+
+def _notes(defined: bool, lone_rows: Sequence[int]) -> list[str]:
+    if not defined:
+        return [
+            "A perfect fit: residuals are 0 or rounding, and cannot be studentised."
+        ]
+    notes = [
+        "Labels are row numbers. Any orange dashes mark Cook's distances of 0.5 and 1."
+    ]
+    if lone_rows:
+        notes.append(
+            f"Leverage is 1 in {name_rows(lone_rows)}: see the first panel only."
+        )
+    return notes
