@@ -49,7 +49,8 @@ inference       covariance        standard errors, and Wald's test
                 summary*          the printed table
                 export*           a model as Python source
                 fit               ols: t, p, intervals, R², prediction
-                hypotheses        nested models and ANOVA
+                hypotheses        nested models, and any linear claim
+                anova             the test of every term
                 likelihood        why the loss is squared
                 scale             noise that grows
                 maximum*          the interface to the last two
@@ -106,7 +107,8 @@ _CHAPTERS = {
     "descent.choosing": "choose_rate",
     "probability.distributions": "Normal StudentT FisherF ChiSquared",
     "inference.fit": "ols Fit",
-    "inference.hypotheses": "anova compare linear_hypothesis",
+    "inference.hypotheses": "compare linear_hypothesis",
+    "inference.anova": "anova",
     "inference.likelihood": "likelihood log_likelihood score fisher_information",
     "inference.maximum": "maximum_likelihood",
     "inference.influence": "influence",
@@ -131,6 +133,7 @@ if TYPE_CHECKING:  # the same names, for editors and type checkers
     from pylinreg.descent.schedules import *
     from pylinreg.descent.search import *
     from pylinreg.estimator import *
+    from pylinreg.inference.anova import *
     from pylinreg.inference.assumptions import *
     from pylinreg.inference.bootstrap import *
     from pylinreg.inference.diagnostics import *

@@ -2,6 +2,7 @@
 
 import math
 import random
+from fractions import Fraction
 from functools import partial
 
 import pytest
@@ -201,3 +202,22 @@ def test_polynomial_options():
 def test_refusals(action, message):
     with pytest.raises(plr.PylinregError, match=message):
         action()
+
+
+def test_an_expansion_of_a_formula_predicts_through_both():
+    houses = plr.datasets.houses()
+    X, prices = plr.design("price ~ log(area)", houses)
+    rows = [(math.log(a), Fraction(math.log(a)) ** 2) for a in houses["area"]]
+    close(
+        plr.ols(plr.polynomial(X, 2), prices).predict(houses),
+        Reference(rows, prices).fitted,
+    )
+
+
+def test_lasso_on_columns_that_agree_to_18_digits():
+    table = {"a": [10**18 + k for k in (3, -3, 2, -2, 1)], "g": list("wuvwu")}
+    X, values = plr.design("y ~ a*g", {**table, "y": [0, 8e30, 12e30, 8e30, 0]})
+    G, c, *_ = standardized(list(X), values, None)
+    for fit in plr.lasso_path(X, values, 4).fits:
+        pulls = c - G * mp.matrix(fit.standardized_coefficients)
+        close(max(map(abs, pulls)), fit.penalty, 1e-9)

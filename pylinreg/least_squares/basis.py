@@ -133,23 +133,24 @@ def multiply_out(
 
 
 class _Basis(Encoder):
-    """Its ingredients are the inputs themselves, or the user's functions of them."""
+    """Expands the columns of an `inner` encoder, which may be a formula's."""
 
+    inner: Encoder
     functions: tuple[Callable[..., Any], ...]
 
     def __init__(
         self,
-        plain: Encoder,
+        inner: Encoder,
         names: Sequence[str],
         recipes: Sequence[Recipe],
         functions: Sequence[Callable[..., Any]],
     ) -> None:
-        super().__init__(check_names(names, len(names)), plain.named)
+        super().__init__(check_names(names, len(names)), inner.named)
         pairs = zip(self.terms, recipes)
         self._set(terms=tuple(t._replace(factors=frozenset(r)) for t, r in pairs))
-        self._set(
-            inputs=plain.inputs, recipes=tuple(recipes), functions=tuple(functions)
-        )
+        self._set(inner=inner, recipes=tuple(recipes), functions=tuple(functions))
+        for shared in ("inputs", "levels", "intercept", "response"):
+            self._set(**{shared: getattr(inner, shared)})
 
     def expand(self, plain: Design) -> Design:
         ingredients = [
@@ -157,14 +158,15 @@ class _Basis(Encoder):
             for name, function in zip(self.names, self.functions)
         ]
         columns = multiply_out(ingredients or plain.columns, self.recipes)
-        return plain._with(columns=tuple(columns), encoder=self, inputs=plain.columns)
+        return plain._with(columns=tuple(columns), encoder=self)
 
     def _build(self, new: Any) -> Design:
-        return self.expand(super()._build(new))
+        return self.expand(self.inner.encode(new))
 
     def sources(self, arguments: Sequence[str]) -> list[str]:
-        if self.functions:
+        if self.functions or type(self.inner) is not Encoder:
             raise InputError(
-                "a basis of your own functions cannot be written as source"
+                "your own functions, or an expansion of an expansion, cannot be "
+                "written as source; write the model as one formula"
             )
         return list(arguments)

@@ -8,6 +8,7 @@ many penalties are tried: even a fold's errors come from that fold's sums.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from decimal import Decimal
 from functools import reduce
 from math import ceil, inf, log, nextafter
@@ -20,7 +21,7 @@ from pylinreg.least_squares.scaling import LinearModel, Scaling
 from pylinreg.least_squares.solution import Solution
 from pylinreg.least_squares.validation import Choice, k_fold, pooled
 from pylinreg.linalg.matrix import Matrix
-from pylinreg.support.decimals import log_of, precision, to_floats
+from pylinreg.support.decimals import NeedsDigits, log_of, precision, to_floats
 from pylinreg.support.errors import SingularError
 from pylinreg.support.exact import exact, take
 from pylinreg.support.inputs import Data, check_data
@@ -127,10 +128,11 @@ def _path(
     standardize: bool = True,
     **options: Any,
 ) -> PenaltyPath:
-    problem = _Problem(method, Moments(_checked(X, y, **options)), standardize)
+    data = _checked(X, y, **options)
+    problem = _Problem(method, Moments(data), standardize)
     penalties = problem.penalties(penalties)
     pairs = zip(penalties, problem.solve(penalties))
-    return PenaltyPath([PenalizedFit(method, problem.scaling, *pair) for pair in pairs])
+    return PenaltyPath([PenalizedFit(problem, data, *pair) for pair in pairs])
 
 
 class _Problem:
@@ -182,14 +184,15 @@ class _Problem:
         # A small penalty leaves G nearly singular, which costs this many digits.
         largest = max(take(self.products.diagonal(), self.free))
         lost = max(0, ceil((log_of(largest) - log(penalties[-1])) / log(10)))
-        with precision(45 + 2 * lost):
-            products = self.products if lost < 23 else self.scaling.products()
-            rows = [
-                [+x for x in take(products[k], [*self.free, -1])] for k in self.free
-            ]
-            G, c = Matrix(row[:-1] for row in rows), [row[-1] for row in rows]
-            solutions = _SOLVERS[self.method](G, c, map(Decimal, penalties))
-            return [dict(zip(self.free, w)) for w in solutions]
+        digits = 45 + 2 * lost
+        while True:
+            with suppress(NeedsDigits), precision(digits):
+                products = self.products if digits <= 90 else self.scaling.products()
+                rows = [take(products[k], [*self.free, -1]) for k in self.free]
+                G, c = Matrix(row[:-1] for row in rows), [row[-1] for row in rows]
+                solutions = _SOLVERS[self.method](G, c, map(Decimal, penalties))
+                return [dict(zip(self.free, w)) for w in solutions]
+            digits *= 2
 
     def _least_squares(self) -> Sequence[Number]:
         solution = Solution(self.scaling.moments, collinear="drop")
@@ -216,14 +219,16 @@ class PenalizedFit(LinearModel):
 
     method: str
     penalty: float
+    data: Data
     _scaling: Scaling
 
     def __init__(
-        self, method: str, scaling: Scaling, penalty: float, w: Sequence[Number]
+        self, problem: _Problem, data: Data, penalty: float, w: Sequence[Number]
     ) -> None:
+        scaling = problem.scaling
         super().__init__(scaling.moments.encoder, w)
         note = "A penalty biases the estimates on purpose, so there are no p-values."
-        self._set(method=method, penalty=penalty, _scaling=scaling)
+        self._set(method=problem.method, penalty=penalty, data=data, _scaling=scaling)
         self._set(notes=(*scaling.moments.notes, note))
 
     @property

@@ -36,6 +36,7 @@ from itertools import compress
 from pylinreg.linalg.elimination import Elimination
 from pylinreg.linalg.matrix import Matrix
 from pylinreg.linalg.vector import dot
+from pylinreg.support.decimals import NeedsDigits
 from pylinreg.support.exact import take
 
 ZERO, ONE = Decimal(0), Decimal(1)
@@ -80,15 +81,23 @@ def lasso_solutions(
     """
     w, face = [ZERO] * len(c), _Face(G, c)
     for penalty in penalties:
+        seen = set()
         while True:
             face.settle(w, penalty)
             before = list(w)
+            if _signs(w) in seen:  # the loss only falls, so rounding has led us astray
+                raise NeedsDigits
+            seen.add(_signs(w))
             for j, row in enumerate(G):
                 z = c[j] - dot(row, w) + row[j] * w[j]
                 w[j] = shrink(z, penalty) / row[j]
-            if list(map(ZERO.compare, w)) == list(map(ZERO.compare, before)):
+            if _signs(w) == _signs(before):
                 break  # no sign changed, so `before` was the bottom already
         yield before
+
+
+def _signs(w: Sequence[Decimal]) -> tuple[Decimal, ...]:
+    return tuple(x.compare(0) for x in w)
 
 
 def _tiny() -> Decimal:

@@ -33,7 +33,7 @@ from pylinreg.least_squares.moments import Moments
 from pylinreg.linalg.elimination import Elimination
 from pylinreg.linalg.matrix import Matrix
 from pylinreg.linalg.vector import dot
-from pylinreg.support.decimals import precision, to_decimal
+from pylinreg.support.decimals import NeedsDigits, precision, to_decimal
 from pylinreg.support.design import INTERCEPT, Column, Design, Encoder
 from pylinreg.support.errors import SingularError
 from pylinreg.support.exact import NOISE, ExactColumn, combine, exact
@@ -43,10 +43,6 @@ from pylinreg.support.values import check_choice, listing
 
 FIRST_DIGITS = 57
 SURE_DIGITS = 22  # a result must be right to this many; a float holds 17
-
-
-class _Unsure(Exception):
-    """A result needs more digits."""
 
 
 class _Regression(NamedTuple):
@@ -91,7 +87,7 @@ class _Attempt:
             return value
         if self.final and abs(value) <= error:
             return Decimal(0)
-        raise _Unsure
+        raise NeedsDigits
 
 
 class Solution(Frozen):
@@ -136,7 +132,7 @@ class Solution(Frozen):
                     self._take_columns(attempt, collinear)
                     self._take_response(attempt)
                 return
-            except _Unsure:
+            except NeedsDigits:
                 digits = min(2 * digits, enough) if digits < enough else 2 * digits
 
     def _take_columns(self, attempt: _Attempt, collinear: str) -> None:

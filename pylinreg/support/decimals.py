@@ -13,6 +13,14 @@ from pylinreg.support.errors import InputError
 from pylinreg.support.values import Number
 
 
+class NeedsDigits(Exception):
+    """Raised and caught inside the library: start again, at a higher precision.
+
+    >>> issubclass(NeedsDigits, ValueError)  # it is not one of the user's errors
+    False
+    """
+
+
 def precision(digits: int) -> AbstractContextManager[Any]:
     """Decimal arithmetic with so many digits, whatever the caller's own settings.
 

@@ -73,8 +73,9 @@ class Encoder(Frozen):
 
     def encode(self, new: Any) -> Design:
         """The columns of X for new rows, given in the form of the fitted data."""
-        if isinstance(new, Design) and new.encoder.names == self.names:
-            return Design(new.columns, self, new.rows)
+        built = isinstance(new, Design) and type(new.encoder) is type(self)
+        if built and new.encoder.names == self.names:
+            return new._with(encoder=self)  # type: ignore[no-any-return]
         return self._build(new)
 
     def sources(self, arguments: Sequence[str]) -> list[str]:
