@@ -8,6 +8,9 @@ from reference import BASE_Y as y
 from reference import Reference, close, mp, ng, problem
 
 import pylinreg as plr
+from pylinreg.descent.sums import quick_moments
+from pylinreg.least_squares.scaling import Scaling
+from pylinreg.support.inputs import check_data
 
 AREA, PRICE = [50, 80, 110, 140, 170], [150, 220, 310, 370, 460]
 DESCENTS = [plr.batch_descent, plr.stochastic_descent, plr.minibatch_descent]
@@ -389,3 +392,16 @@ def test_estimator_options():
     ):
         with pytest.raises(plr.InputError):
             action()
+
+
+@pytest.mark.parametrize("kind", ["plain", "offset", "years", "twins", "hilbert"])
+def test_the_quick_sums_agree_with_the_exact_ones(kind):
+    data = check_data(*problem(kind)[:2])
+    quick, exact = (
+        Scaling(sums(data), True, "deviation") for sums in (quick_moments, plr.Moments)
+    )
+    close(
+        *([list(map(float, row)) for row in s.products()] for s in (quick, exact)),
+        1e-12,
+        1e-14,
+    )
