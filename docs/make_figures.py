@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
+from functools import partial
+from math import log10
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +17,7 @@ from pylinreg import datasets, plots  # noqa: E402
 
 
 def figures() -> dict[str, plots.Figure]:
-    """Each file's name, and its figure. All the data but the cars are synthetic."""
+    """Each file's name, and its figure. All the data but the cars are made up."""
     cars, houses = datasets.cars(), datasets.houses()
     stopping = plr.lm("distance ~ speed", cars)
     x, y, _ = datasets.growing_noise(rows=120, growth=0.25)
@@ -59,7 +62,127 @@ def figures() -> dict[str, plots.Figure]:
             points=True,
             lines=True,
         ),
+        "residuals": residuals(),
+        "parabola": parabola(),
+        "tangent": tangent(),
+        "digits": digits(),
+        "likelihood": likelihood(),
+        "tails": tails(),
+        "anscombe": anscombe(),
+        "overfit": overfit(),
     }
+
+
+# The lessons' own figures
+
+X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 7]
+Series = tuple[list[float], list[float]]
+
+
+def curve(f: Callable[[float], float], low: float, high: float) -> Series:
+    """Points along a function, close enough to look smooth."""
+    xs = [low + (high - low) * k / 200 for k in range(201)]
+    return xs, [f(x) for x in xs]
+
+
+def residuals() -> plots.Figure:
+    misses = {
+        f"r = {y - 1 - x} at x = {x}": ([x, x], [1 + x, y])
+        for x, y in zip(X[1:], Y[1:])
+    }
+    series = {"data": (X, Y), "y = 1 + x": ([0.5, 5.5], [1.5, 6.5]), **misses}
+    return plots.line_plot(series, title="A guess, and its misses", points=["data"])
+
+
+def parabola() -> plots.Figure:
+    def sse(b: float) -> float:
+        return 2 * len(X) * plr.mean_loss(X, Y, [4.4 - 3 * b, b])
+
+    series = {"lines through (3, 4.4)": curve(sse, 0, 2), "the best": ([1], [sse(1)])}
+    return plots.line_plot(series, x_name="slope", y_name="SSE", points=["the best"])
+
+
+def tangent() -> plots.Figure:
+    def loss(b: float) -> float:
+        return plr.mean_loss([1, 2], [3, 5], [0, b])
+
+    series = {
+        "loss, with a = 0": curve(loss, -0.25, 2),
+        "tangent: slope -6.5": ([-0.25, 1.25], [8.5 + 6.5 * 0.25, 8.5 - 6.5 * 1.25]),
+        "nudge of 1: slope -5.25": ([0, 1], [loss(0), loss(1)]),
+    }
+    nudge = list(series)[-1:]
+    return plots.line_plot(series, x_name="b", y_name="loss", points=nudge, lines=True)
+
+
+def digits() -> plots.Figure:
+    """QR is left out, because its last digits differ from one Python to the next."""
+
+    def correct(slope: float) -> float:
+        return -log10(max(abs(slope / 2 - 1), 1e-16))
+
+    shifts, y = [10**k for k in range(8)], [2, 4, 8]
+    columns = [[shift + 1, shift + 2, shift + 4] for shift in shifts]
+    slopes = {
+        "ols": [plr.ols(x, y).coefficients[1] for x in columns],
+        "normal equations": [plr.solve_normal_equations(x, y)[1] for x in columns],
+    }
+    return plots.line_plot(
+        {name: (shifts, list(map(correct, found))) for name, found in slopes.items()},
+        x_name="shift in x",
+        y_name="correct digits",
+        log_x=True,
+        points=True,
+        lines=True,
+    )
+
+
+def likelihood() -> plots.Figure:
+    best, guess = (partial(plr.log_likelihood, X, Y, w) for w in ([1.4, 1], [1, 1]))
+    series = {
+        "best line, 1.4 + x": curve(best, 0.45, 2),
+        "guess, 1 + x": curve(guess, 0.45, 2),
+        "peak": ([0.8], [best(0.8)]),
+    }
+    return plots.line_plot(
+        series, x_name="sigma", y_name="log-likelihood", points=["peak"]
+    )
+
+
+def tails() -> plots.Figure:
+    density, t = plr.StudentT(3).pdf, plr.ols(X, Y).t_values[1]
+    beyond = [t + k / 24 for k in range(71)]
+    zigzag = [0 if k % 2 else density(x) for k, x in enumerate(beyond)]
+    series = {
+        "3 degrees of freedom": curve(density, -6, 6),
+        "below -3.062": ([-x for x in beyond], zigzag),
+        "above 3.062": (beyond, zigzag),
+    }
+    return plots.line_plot(series, title="Student's t", x_name="t", y_name="density")
+
+
+def anscombe() -> plots.Figure:
+    sets = datasets.anscombe()
+    points = {f"set {k}": (sets[f"x{k}"], sets[f"y{k}"]) for k in "23"}
+    return plots.line_plot(
+        {**points, "3 + 0.5 x": ([3, 15], [4.5, 10.5])},
+        title="Two data sets, one fitted line",
+        points=list(points),
+    )
+
+
+def overfit() -> plots.Figure:
+    x, y, _ = datasets.curved(rows=30)
+    grid, _ = curve(float, min(x), max(x))
+    fits = {
+        f"degree {k}": (grid, plr.ols(plr.polynomial(x, k), y).predict(grid))
+        for k in (1, 3, 9)
+    }
+    return plots.line_plot(
+        {**fits, "synthetic data": (x, y)},
+        title="Too stiff, right, and too free",
+        points=["synthetic data"],
+    )
 
 
 if __name__ == "__main__":
