@@ -1,0 +1,48 @@
+"""Worked solutions for lesson 5: many predictors."""
+
+import pylinreg as plr
+
+
+def indicators(labels: list[str]) -> list[list[int]]:
+    """A row for each label, with a column for each different label but one.
+
+    Put the columns in alphabetical order, and leave out the first.
+
+    >>> indicators(["Oldtown", "Hillview", "Lakeside", "Oldtown"])
+    [[0, 1], [0, 0], [1, 0], [0, 1]]
+    >>> indicators(["yes", "no", "yes"])
+    [[1], [0], [1]]
+    """
+    # With a column for every label, the columns would add up to the column of ones,
+    # and the normal equations would have no single solution.
+    kept = sorted(set(labels))[1:]
+    return [[int(label == column) for column in kept] for label in labels]
+
+
+def fit_plane(u: list[float], v: list[float], y: list[float]) -> list[float]:
+    """The best a, b and c in a + b u + c v. Use plr.Matrix and plr.solve.
+
+    >>> [round(w, 6) for w in fit_plane([0, 1, 1, 2], [0, 0, 1, 1], [1, 3, 6, 8])]
+    [1.0, 2.0, 3.0]
+    >>> [round(w, 6) for w in fit_plane([0, 1, 0, 1], [0, 0, 1, 1], [1, 2, 3, 8])]
+    [0.0, 3.0, 4.0]
+    """
+    X = plr.Matrix([[1, ui, vi] for ui, vi in zip(u, v)])
+    return list(plr.solve(X.T @ X, X.T @ y))
+
+
+def slope_holding(u: list[float], v: list[float], y: list[float]) -> float:
+    """The slope of y on u with v held still, using only plr.fit_line.
+
+    Fit a line that predicts u from v. Its residuals are the part of u that v cannot
+    account for. Then fit y to those.
+
+    >>> round(slope_holding([0, 1, 1, 2], [0, 0, 1, 1], [1, 3, 6, 8]), 6)
+    2.0
+    >>> houses = plr.datasets.houses()  # synthetic
+    >>> round(slope_holding(houses["rooms"], houses["area"], houses["price"]))
+    8438
+    """
+    a, b = plr.fit_line(v, u)
+    rest = [ui - a - b * vi for ui, vi in zip(u, v)]
+    return plr.fit_line(rest, y)[1]

@@ -1,0 +1,50 @@
+"""Worked solutions for lesson 9: checking the model."""
+
+import pylinreg as plr
+
+
+def r_squared(y: list[float], residuals: list[float]) -> float:
+    """The share of the SSE that a fit removes, compared with predicting the mean.
+
+    >>> round(r_squared([2, 4, 5, 4, 7], [-0.4, 0.6, 0.6, -1.4, 0.6]), 4)
+    0.7576
+    >>> r_squared([4, 1, 0, 1, 4], [2, -1, -2, -1, 2])
+    0.0
+    """
+    mean = sum(y) / len(y)
+    return 1 - sum(r * r for r in residuals) / sum((yi - mean) ** 2 for yi in y)
+
+
+def leverage(x: list[float], i: int) -> float:
+    """How far the fitted line rises at x[i] when y[i] rises by 1. Use plr.fit_line.
+
+    Start from any y that you like: the answer depends on x alone.
+
+    >>> [round(leverage([1, 2, 3, 4, 5], i), 6) for i in range(5)]
+    [0.6, 0.3, 0.2, 0.3, 0.6]
+    >>> round(leverage([8, 8, 8, 19], 3), 6)
+    1.0
+    """
+    # With every y at 0 the line is 0 too, so its new height is the whole rise.
+    a, b = plr.fit_line(x, [int(j == i) for j in range(len(x))])
+    return a + b * x[i]
+
+
+def most_influential(x: list[float], y: list[float]) -> int:
+    """The row, counted from 1, without which the slope changes most.
+
+    >>> sets = plr.datasets.anscombe()
+    >>> most_influential(sets["x3"], sets["y3"])
+    3
+
+    It need not be the row with the largest residual, which here is row 4:
+
+    >>> most_influential([1, 2, 3, 4, 12], [1, 2, 3, 4, 0])
+    5
+    """
+    slope = plr.fit_line(x, y)[1]
+    changes = [
+        abs(plr.fit_line(x[:i] + x[i + 1 :], y[:i] + y[i + 1 :])[1] - slope)
+        for i in range(len(x))
+    ]
+    return changes.index(max(changes)) + 1
