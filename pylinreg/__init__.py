@@ -52,7 +52,7 @@ inference       covariance        standard errors, and Wald's test
                 hypotheses        nested models, and any linear claim
                 anova             the test of every term
                 likelihood        why the loss is squared
-                scale             noise that grows
+                scale*            noise that grows
                 maximum*          the interface to the last two
                 influence         rows that stand out
                 diagnostics       tests of the assumptions
@@ -61,6 +61,7 @@ inference       covariance        standard errors, and Wald's test
 
 tables          cells*            text to numbers
                 layout*           a file's separator and header
+                totals*           rows that are not data
                 reader*           read_csv
                 syntax*           parsing a formula
                 arithmetic*       computing inside one

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from math import nan
 from typing import Any
 
@@ -27,6 +28,12 @@ _PARAMETERS = (
     "loss",
     "seed",
 )
+
+
+def _like(X: Any, values: list[float]) -> Any:
+    """An array for a caller who gave one, and so has loaded numpy; otherwise a list."""
+    numpy = sys.modules.get("numpy")
+    return numpy.array(values) if numpy and hasattr(X, "__array__") else values
 
 
 class LinearRegression:
@@ -79,7 +86,7 @@ class LinearRegression:
         self.result_ = result = self._fit(X, y, sample_weight)
         encoder = result.encoder
         found = dict(zip(result.names, result.coefficients))
-        self.coef_ = [found.get(name, 0.0) for name in encoder.names]
+        self.coef_ = _like(X, [found.get(name, 0.0) for name in encoder.names])
         self.intercept_ = result.coefficients[0] if encoder.intercept else 0.0
         self.n_features_in_ = len(encoder.inputs)
         return self
@@ -99,11 +106,11 @@ class LinearRegression:
             options["batch_size"] = self.batch_size
         return DESCENTS[self.method](X, y, **options)
 
-    def predict(self, X: Any) -> list[float]:
+    def predict(self, X: Any) -> Any:
         """A value for each row."""
         if not hasattr(self, "result_"):
             raise InputError("this estimator is not fitted yet; call fit(X, y) first")
-        return list(self.result_.predict(X))
+        return _like(X, list(self.result_.predict(X)))
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R² on these rows: 1 - SSE / the SSE of their mean. NaN if y is constant."""

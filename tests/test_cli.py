@@ -248,3 +248,12 @@ def test_a_long_stream_reports_progress_and_meets_a_late_level(capsys, monkeypat
     out, err = capsys.readouterr()
     assert [term["estimate"] for term in json.loads(out)["terms"]] == [7, -5]
     assert err == "read 100,000 rows\n"
+
+
+def test_labels_for_clusters_gaps_in_weights_and_other_separators(run):
+    old = "x,y,w,g\n1,2,1,1A\n2,4,2,1A\n3,5,1,1B\n4,4,1,2A\n"
+    assert "3 groups" in run("fit", "old", "y ~ x", "--cluster", "g", old=old)
+    arguments = ["predict", "old", "y ~ x", "new", "--weights", "w"]
+    assert "line 3" in run(*arguments, status=1, new="x,w\n1,1\n2,\n")
+    assert run(*arguments, "--missing", "drop").endswith("\n2,,,,,,\n")
+    assert "--separator" in run("fit", "f", "y ~ x", status=1, f="x y\n1 2\n2 5\n")

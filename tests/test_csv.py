@@ -378,3 +378,23 @@ def test_only_our_errors_are_raised(monkeypatch):
         tables += 1
         assert {len(values) for values in table.values()} == {len(table.lines)}
     assert tables > 500
+
+
+SHOPS = "shop,area,sales\n" + "".join(f"s{i},{i}.1,{50 - i}.3\n" for i in range(30))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SHOPS + "Total 2023,1,2\n",
+        SHOPS + "Everything,438.4,1073.7\n",  # summed before the cells were rounded
+        SHOPS + "Total sales,1,1074.0\n",
+        SHOPS + "Avg,1,2\nSD,1,2\nMin,1,2\nMax,1,2\nCount,1,2\n",
+        SHOPS.replace("s3,", "Subtotal,").replace("s9,", "Subtotal,"),
+        SHOPS.replace("s3,", "s2 Total,"),
+    ],
+    ids=range(6),
+)
+def test_summary_rows_as_spreadsheets_write_them(text):
+    with pytest.raises(CsvError, match="totals"):
+        read(text)

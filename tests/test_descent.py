@@ -344,6 +344,8 @@ def test_choosing_a_rate():
         (lambda: plr.batch_descent(x, y, loss="l1"), "function of one number"),
         (lambda: plr.batch_descent(x, y, loss=lambda r: -r * r), "convex"),
         (lambda: plr.batch_descent(x, y, loss=math.cosh, rate=9), "diverged"),
+        (lambda: plr.batch_descent(AREA, [1e4] * 5, loss=math.cosh), "overflows"),
+        (lambda: plr.batch_descent(x, y, loss=lambda r: r**1.5), "residual of -1"),
         (lambda: plr.batch_descent(x, y, seed="a"), "seed"),
         (lambda: plr.batch_descent(x, [1e200] * 5), "change the units"),
         (

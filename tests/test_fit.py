@@ -242,6 +242,9 @@ def test_every_statistic(kind):
         (x, y, {"names": ["a", "b"]}, "one name per column"),
         ([[1, 2]], [1], {"names": ["a", "a"]}, "two columns are called 'a'"),
         (x, y, {"missing": "ignore"}, "'raise' or 'drop'"),
+        (x, y, {"intercept": "no"}, "True or False"),
+        (plr.polynomial(x, 1), y, {"names": ["a"]}, "names of its own"),
+        (plr.design("~ x", {"x": x})[0], y, {"intercept": False}, "write 0 +"),
         (x, y, {"collinear": True}, "'raise' or 'drop'"),
     ],
 )

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
+from datetime import date
 from fractions import Fraction
 
 import pytest
@@ -72,7 +73,7 @@ def test_prediction_goes_by_name_with_the_fits_own_levels():
     )
     assert fit.predict({"b": [1], "a": [6]}) == fit.predict([{"B": 1, "a": 6}]) == (23,)
     fit = plr.lm("y ~ g", TABLE)
-    assert fit.predict({"g": ["b"]}) == (6.25,)
+    assert fit.predict({"g": ["b"]}) == fit.predict(["b"]) == (6.25,)
     with pytest.raises(plr.InputError, match=r"'c' in row 2.* knows 'a' and 'b'"):
         fit.predict({"g": ["a", "c"]})
 
@@ -104,6 +105,8 @@ def test_numbers_as_levels():
         "k[2]": 1,
         "k[2.5]": 7,
     }
+    table["day"] = [date(2020, 1, 1 + i % 2) for i in range(6)]
+    assert plr.lm("y ~ C(day)", table).names[1] == "day[2020-01-02]"
     assert plr.lm("y ~ C(b)", table).names[1] == "b[True]"
 
 
@@ -114,7 +117,9 @@ BAD = {
     "stray": [1, 2, "?", 4, 5, 6, 7, 8],
     "case": list("aAbbaabb"),
 }
-BAD.update(typed=list("1234567?"), short=[1], **{"unit price": TABLE["x"]})
+BAD.update(
+    typed=list("1234567?"), short=[1], **{"unit price": TABLE["x"], "area (m2)": []}
+)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +140,9 @@ BAD.update(typed=list("1234567?"), short=[1], **{"unit price": TABLE["x"]})
         ("y ~ (x + z)^1.5", "whole number"),
         ("y ~ 0", "no terms"),
         ("y ~ x + y", "both sides"),
-        ("y ~ sin(x)", "not sin"),
+        ("y ~ tan(x)", "not tan"),
+        ("y ~ factor(x)", "write C.x."),
+        ("y ~ Area (m2)", "as `area .m2.`"),
         ("y ~ log(x, 2)", "one argument"),
         ("y ~ I(x:z)", "expected arithmetic"),
         ("y ~ __import__('os')", "not __import__"),
@@ -149,7 +156,7 @@ BAD.update(typed=list("1234567?"), short=[1], **{"unit price": TABLE["x"]})
         ("y ~ I((x^30)^2)", "highest degree"),
         ("y ~ I(((z^30 + 1)^30 + 1) + 1)", "too high a degree"),
         ("y ~ poly(x)", "whole number"),
-        ("y ~ poly(x, 2, raw=1)", "write poly"),
+        ("y ~ poly(x, 2, raw=TRUE)", "write just poly"),
         ("y ~ poly(x, 2) + x", "two terms give the column 'x'"),
         ("y ~ C(log(x))", "write C"),
         ("y ~ C(g, 'q')", "no level 'q'"),
@@ -323,7 +330,7 @@ def exported():
         "y ~ poly(year, 6)",
         "y ~ t*class + C(math)",
         "y ~ 0 + poly(`2 x\nimport os`, 4):class",
-        "log(y) ~ log(math)*sqrt(year) + I(1/math - 007) + exp(-`math `)"
+        "log(y) ~ log10(math)*sin(year) + sqrt(year) + I(1/math - 007) + exp(-`math `)"
         " + I(math^(1/2) + year/3)",
     ]:
         fit = plr.lm(formula, table)

@@ -244,6 +244,18 @@ def lm(formula, **options):
             "same names",
         ),
         (lambda: plr.anova(lm("y ~ a").robust()), "type=2"),
+        (lambda: plr.anova(lm("y ~ 1"), lm("y ~ a")), "use compare"),
+        (
+            lambda: plr.anova(lm("y ~ a + I(2*a)", collinear="drop").robust(), 2),
+            "collinear",
+        ),
+        (lambda: plr.bootstrap(lm("y ~ a").clustered(TABLE["b"])), "independent"),
+        (
+            lambda: plr.compare(
+                plr.ols(x, y), plr.maximum_likelihood([[]] * 5, y, scale=x)
+            ),
+            "scale_test",
+        ),
         (lambda: plr.anova(lm("y ~ a"), 3), "from 1 to 2"),
         (lambda: plr.anova(plr.ridge(x, y, 1)), "not a PenalizedFit"),
         (lambda: plr.linear_hypothesis(lm("y ~ a"), {"z": 1}), "no coefficient 'z'"),
@@ -322,3 +334,12 @@ def test_the_check_of_assumptions_names_what_is_wrong():
     assert "cannot be tested" in str(plr.diagnose(plr.ols([[]] * 5, y)))
     assert math.isnan(plr.breusch_pagan(plr.ols([0, 0, 1, 1], [1, 3, 5, 7])).p_value)
     assert math.isnan(plr.curvature_test(plr.ols([0, 0, 1, 1], [1, 3, 5, 8])).p_value)
+
+
+@pytest.mark.parametrize("towns", ["AABBCCDD", "AABBDDCC"])
+def test_type_two_counts_the_columns_that_were_dropped(towns):
+    table = {"region": list("NNNNSSSS"), "town": list(towns), "y": [1, 2, 9, 10] * 2}
+    result = plr.anova(plr.lm("y ~ region + town", table, collinear="drop"), 2)
+    region, town, _ = result
+    assert region.df == 0 and math.isnan(region.p_value) and "collinear" in str(result)
+    assert town[1:5] == (2, 128, 64, 128)  # each town is 4 from its region's mean

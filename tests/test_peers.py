@@ -98,3 +98,25 @@ def test_dask():
     assert rows.reduction(plr.Moments.from_rows, sum).compute() == plr.Moments.of(
         X, values
     )
+
+
+def test_rows_in_another_order_are_refused_everywhere():
+    frame = pd.DataFrame(plr.datasets.houses())
+    X, price, other = frame[["area"]], frame.price, frame.sort_values("age")
+    for action in (
+        lambda: plr.maximum_likelihood(X, price, scale=other[["age"]]),
+        lambda: plr.lm("price ~ area", frame).clustered(other.town),
+        lambda: plr.cross_validate(plr.ols, X, price, weights=other.rooms),
+        lambda: plr.ols(plr.polynomial(X, 2), other.price),
+    ):
+        with pytest.raises(plr.InputError, match="different orders"):
+            action()
+
+
+def test_scikit_learn_gets_arrays_back():
+    compose, sparse = map(pytest.importorskip, ["sklearn.compose", "scipy.sparse"])
+    X = np.array(x)[:, None]
+    model = compose.TransformedTargetRegressor(plr.LinearRegression()).fit(X, y)
+    close(model.predict(X[:1]), [2.4])
+    with pytest.raises(plr.InputError, match="toarray"):
+        plr.ols(sparse.csr_matrix(X), y)

@@ -188,6 +188,19 @@ def test_polynomial_options():
         ),
         (lambda: plr.cross_validate(plr.ols, [0, 0, 0, 0, 1], y), "row 5 held back"),
         (lambda: plr.leave_one_out([0, 0, 0, 0, 1], y), "cannot predict row 5"),
+        (
+            lambda: plr.cross_validate(plr.LinearRegression(), x, y),
+            "function of X and y",
+        ),
+        (
+            lambda: plr.cross_validate(plr.ols, {"a": [1, 2, 3, None, 5]}, y),
+            "^column 'a' is missing in row 4",
+        ),
+        (
+            lambda: plr.cross_validate(plr.ols, x, [v * 1e-170 for v in y]),
+            "outside the range",
+        ),
+        (lambda: plr.choose_penalty(x, [v * 1e-170 for v in y]), "outside the range"),
         (lambda: plr.train_test_split([1], [1]), "at least 2"),
         (lambda: plr.polynomial(x, 31), "0 to 30"),
         (lambda: plr.polynomial([[1] * 50], 30), "limit is 1,000"),
@@ -221,3 +234,19 @@ def test_lasso_on_columns_that_agree_to_18_digits():
     for fit in plr.lasso_path(X, values, 4).fits:
         pulls = c - G * mp.matrix(fit.standardized_coefficients)
         close(max(map(abs, pulls)), fit.penalty, 1e-9)
+
+
+def test_cross_validation_drops_incomplete_rows_on_request():
+    gaps = [None, *x], [3, *y]
+    want = plr.cross_validate(plr.ols, x, y)
+    assert plr.cross_validate(plr.ols, *gaps, missing="drop") == want
+    assert (
+        plr.cross_validate(plr.ols, plr.polynomial(gaps[0], 1, missing="drop"), gaps[1])
+        == want
+    )
+
+
+def test_hundreds_of_columns_in_different_units():
+    draw = random.Random(0)
+    X = [[draw.gauss(0, 1 + j) for j in range(260)] for _ in range(5)]
+    close(plr.ridge(X, y, 1e-9).predict(X), y, 1e-8)

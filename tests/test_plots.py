@@ -16,7 +16,7 @@ import pytest
 import pylinreg as plr
 from pylinreg import InputError, plots
 from pylinreg.plots.scales import Axis, Scale
-from pylinreg.plots.thinning import early_and_late, thin_points
+from pylinreg.plots.thinning import early_and_late, merge_columns, thin_points
 
 X, Y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 7]  # 1.4 + x, with an SSE of 3.2
 T_3 = 3.182446  # the 97.5% point of t on 3 degrees of freedom, from tables
@@ -589,3 +589,15 @@ def test_the_figures_in_the_docs_are_up_to_date():
     assert set(saved) == set(figures)
     for name, figure in figures.items():
         assert saved[name].read_text("utf-8") == figure.svg, "run docs/make_figures.py"
+
+
+def test_a_line_that_comes_back_keeps_its_corner():
+    spike = [(1, 0), (1, 5), (1, 0), (9, 0)]
+    assert merge_columns(spike) == spike
+
+
+def test_a_penalised_fit_is_drawn_with_its_rows():
+    assert (
+        plots.picture_of(plr.ridge(X, Y, 1)).svg
+        == plots.fit_plot(plr.ridge(X, Y, 1)).svg
+    )

@@ -16,7 +16,7 @@ from pylinreg.inference.fit import Fit
 from pylinreg.support.errors import InputError
 from pylinreg.tables.formula import Formula, find_column
 from pylinreg.tables.models import design, model_data, stream_lm
-from pylinreg.tables.reader import Table, join_chunks
+from pylinreg.tables.reader import Table, join_chunks, match_name
 
 _STATISTICAL = "exact", "likelihood"
 _METHODS_FOR = {
@@ -69,16 +69,20 @@ def fit_model(options: Namespace) -> Any:
 def _read(options: Namespace) -> Iterator[Table]:
     """Only the columns that the model needs: stray text in any other does no harm."""
     header: list[str] = []
+    text = list(options.text)
 
     def used(names: list[str]) -> list[str]:
         header.extend(names)
         wanted = Formula(options.formula, names).needs()
         if options.scale is not None:
             wanted += Formula(_scale_formula(options), names).needs()
-        wanted += _given(options, "weights", "cluster").values()
+        wanted += _given(options, "weights").values()
+        if options.cluster is not None and not match_name(options.cluster, wanted):
+            wanted.append(options.cluster)
+            text.append(find_column(options.cluster, names))  # labels, such as 1A
         return [find_column(name, names) for name in wanted]
 
-    for chunk in chunks_of(options.file, options, used, options.text):
+    for chunk in chunks_of(options.file, options, used, text):
         table = Table({name: chunk.get(name, []) for name in header})  # as in . - id
         table.lines = chunk.lines
         yield table

@@ -14,6 +14,7 @@ from pylinreg.inference.fit import Fit
 from pylinreg.support.errors import InputError
 from pylinreg.support.exact import take
 from pylinreg.tables.formula import find_column
+from pylinreg.tables.frame import Frame
 from pylinreg.tables.reader import Table, match_name
 
 
@@ -54,7 +55,9 @@ def run_predict(options: Namespace) -> None:
 
 def _complete(encoders: list[Any], chunk: Table, options: Namespace) -> list[int]:
     """The positions of the rows that have every predictor."""
-    frames = (encoder.frame(chunk, missing=options.missing) for encoder in encoders)
+    frames = [encoder.frame(chunk, missing=options.missing) for encoder in encoders]
+    if weights := options.weights and match_name(options.weights, chunk):
+        frames.append(Frame(chunk, [weights], missing=options.missing))
     return [row - 1 for row in sorted(set.intersection(*(set(f.rows) for f in frames)))]
 
 

@@ -29,7 +29,7 @@ from pylinreg.descent.bowl import Bowl
 from pylinreg.linalg.elimination import Elimination
 from pylinreg.linalg.vector import Vector, unchecked
 from pylinreg.support.errors import InputError
-from pylinreg.support.exact import exact
+from pylinreg.support.exact import floats
 
 _ROUNDING = 1e-15
 
@@ -83,15 +83,12 @@ class Autopilot:
         """How far each original coefficient can move when w moves by 1."""
         scaling = self.bowl.scaling
         leans = [float(m / s) for m, s in zip(scaling.centres[:-1], scaling.scales)]
-        slopes = list(exact([1 / s for s in scaling.scales]).floats()[:-1])
+        slopes = list(floats([1 / s for s in scaling.scales])[:-1])
         return [hypot(1, *leans)] * scaling.moments.encoder.intercept + slopes
 
     @cached_property
     def _factors(self) -> Elimination:
-        factors = Elimination()
-        for k, row in enumerate(self.bowl.G):
-            factors.append(*factors.reduce(row, row[k]))
-        return factors
+        return Elimination(self.bowl.G)
 
     def _rounded(self, g: Vector) -> Vector:
         """A gradient as it would be in units where the bowl is round."""

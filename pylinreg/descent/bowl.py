@@ -1,8 +1,9 @@
 """The bowl that descent walks in, and its shape.
 
 Plot the squared loss against the coefficients and you get a bowl. Its curvature is the
-matrix G = XᵀX / n. Along an eigenvector of G with eigenvalue λ, the gradient is λ times
-the distance to the bottom, so a step of rate × gradient multiplies that distance by
+matrix G = XᵀX / n. There are some directions that G only stretches, each by a factor λ
+called an eigenvalue. Along one of them the gradient is λ times the distance to the
+bottom, so a step of rate × gradient multiplies that distance by
 
     1 - rate λ
 
@@ -11,7 +12,7 @@ lands further away than it began. And the *flattest* direction sets the time: it
 about steepest / flattest steps to get three times closer. That ratio is the bowl's
 *condition number*.
 
-In raw units, with areas near 2,000 beside rooms near 3, it is in the millions, and
+In raw units, with 2,000 square feet beside 3 rooms, it is in the millions, and
 the bowl is a canyon. Standardising the columns makes the bowl round, except as far as
 they are correlated. So we walk in standardised units, and report in the user's.
 """
@@ -33,7 +34,7 @@ from pylinreg.linalg.matrix import Matrix
 from pylinreg.linalg.vector import Vector, unchecked
 from pylinreg.support.decimals import precision
 from pylinreg.support.errors import InputError, SingularError
-from pylinreg.support.exact import exact
+from pylinreg.support.exact import floats
 from pylinreg.support.inputs import Data, check_coefficients
 
 _LARGEST = 1e140  # squares and their sums must stay within the range of floats
@@ -79,6 +80,8 @@ class Bowl:
         self._latest = self.start, sums_gradient(self.G, self.c, self.start)
         self._anchor_at(self.start)
         self.first_height = self.height(self.start)
+        if not isfinite(self.first_height):
+            raise InputError("the loss overflows at the start; use smaller units for y")
 
     @property
     def condition(self) -> float:
@@ -132,7 +135,7 @@ class Bowl:
             _, sse = self.exact_moments.residual_sums(
                 coefficients
             )  # few digits are left
-        [height] = exact([sse / (2 * moments.rows)]).floats()
+        [height] = floats([sse / (2 * moments.rows)])
         self._anchor = w, self.gradient(w), height
         return height
 

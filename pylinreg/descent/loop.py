@@ -7,7 +7,7 @@ Start anywhere, and step against the gradient, again and again:
 The variants differ only in how many rows they consult for each step. One pass through
 all the rows is an *epoch*.
 
-    batch         all of them. Each step is the best one, and costs a whole pass.
+    batch         all of them. Each step follows the true gradient, and costs a pass.
     stochastic    one. Each step is cheap and erratic, but right on average. For the
                   squared loss it is the LMS rule:  w <- w + rate (y - x·w) x.
     mini-batch    a few dozen, which averages away most of the noise.

@@ -18,6 +18,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from math import inf
 from operator import pos
 from typing import Any
 
@@ -55,7 +56,10 @@ class Loss(Frozen):
 
     def mean(self, residuals: Sequence[float]) -> float:
         """The average cost over some rows."""
-        return sum(map(self.value, residuals)) / len(residuals)
+        try:
+            return sum(map(self.value, residuals)) / len(residuals)
+        except OverflowError:  # from ** or exp
+            return inf
 
     def __repr__(self) -> str:
         return f"<{self.name} loss>"
@@ -99,7 +103,8 @@ def as_loss(loss: Any) -> Loss:
     <custom loss>
     """
     try:
-        check_number(loss(0.0), "the loss of a residual of 0")
+        for r in (-1.0, 0.0, 1.0):
+            check_number(loss(r), f"the loss of a residual of {r}")
     except TypeError:
         raise InputError(
             "a loss is a function of one number, the residual, such as absolute_loss"

@@ -28,7 +28,7 @@ Schedule = Callable[[int], float]
 
 
 def decaying(rate: float, half_life: float = 10, power: float = 1) -> Schedule:
-    """rate / (1 + epochs / half_life) ** power. It settles for a power up to 1.
+    """rate / (1 + epochs / half_life) ** power. Powers above 1/2, up to 1, settle.
 
     >>> [decaying(0.6, half_life=1)(epochs) for epochs in (0, 1, 3)]
     [0.6, 0.3, 0.15]

@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 from pylinreg.inference.covariance import wald
 from pylinreg.inference.fit import Fit
 from pylinreg.inference.hypotheses import NO_NOISE, are_zero, check_fit
+from pylinreg.least_squares.solution import Solution
 from pylinreg.support.decimals import to_floats
 from pylinreg.support.design import Term
 from pylinreg.support.errors import InputError
@@ -72,8 +73,10 @@ class Anova(Result, Sequence[AnovaRow]):
             cells = [number(total), number(mean), number(f_value, 4), probability(p)]
             table.append([term, f"{df:,}", *cells])
         table[-1][-2:] = ["", ""]
-        undefined = any(isnan(row.p_value) for row in self.rows[:-1])
-        return Report(self._title, [table], notes=[NO_NOISE] * undefined)
+        undefined = [row.df for row in self.rows[:-1] if isnan(row.p_value)]
+        notes = [NO_NOISE] * any(undefined)
+        notes += ["A term with 0 df is collinear with the others."] * (0 in undefined)
+        return Report(self._title, [table], notes=notes)
 
 
 def anova(fit: Fit, type: int = 1) -> Anova:
@@ -87,50 +90,87 @@ def anova(fit: Fit, type: int = 1) -> Anova:
     x           1              10           10  9.375  0.05491
     Residuals   3             3.2      1.06667
     """
-    covariance, terms = check_fit(fit)._covariance, _term_positions(fit)
-    sequential = check_whole(type, "type", 1, 2) == 1
-    if sequential and covariance.label != "classical":
+    if isinstance(type, Fit):
+        raise InputError(
+            "to test one fit against another, use compare(smaller, larger)"
+        )
+    covariance, sequential = (
+        check_fit(fit)._covariance,
+        check_whole(type, "type", 1, 2) == 1,
+    )
+    robust = covariance.label != "classical"
+    if sequential and robust:
         raise InputError(
             "a sequential table needs classical standard errors; use anova(fit, type=2)"
         )
-    rows = []
-    for term, own in terms.items():
-        with fit._solution.arithmetic():
-            fall, f_value = (_in_turn if sequential else _given_others)(
-                fit, term, terms
-            )
-        [total], df = to_floats([fall], "a sum of squares"), len(own)
-        p_value = covariance.f_tail(f_value, df)
-        rows.append(AnovaRow(term.name, df, total, total / df, f_value, p_value))
-    mean = fit.sse / fit.df_residual if fit.df_residual else nan
-    rows.append(AnovaRow("Residuals", fit.df_residual, fit.sse, mean, nan, nan))
-    label = f" ({covariance.label})" * (covariance.label != "classical")
-    return Anova(
-        f"{'Sequential' if sequential else 'Type II'} analysis of variance{label}", rows
+    test = (
+        _in_turn
+        if sequential
+        else _by_refitting
+        if fit.dropped_columns
+        else _given_others
     )
+    if robust and test is _by_refitting:
+        raise InputError("remove the collinear columns first, or use classical errors")
+    terms, rows = _term_positions(fit), []
+    for term in terms:
+        with fit._solution.arithmetic():
+            df, fall, f_value = test(fit, term, terms)
+        rows.append(_row(term.name, df, fall, f_value, covariance.f_tail(f_value, df)))
+    rows.append(_row("Residuals", fit.df_residual, fit._solution.sse, nan, nan))
+    title = f"{'Sequential' if sequential else 'Type II'} analysis of variance"
+    return Anova(title + f" ({covariance.label})" * robust, rows)
+
+
+def _row(name: str, df: int, fall: Decimal, f_value: float, p_value: float) -> AnovaRow:
+    [total] = to_floats([fall], "a sum of squares")
+    return AnovaRow(name, df, total, total / df if df else nan, f_value, p_value)
 
 
 _Terms = dict[Term, list[int]]
+_Outcome = tuple[int, Decimal, float]  # degrees of freedom, fall in the SSE, and F
+
+
+def _owners(fit: Fit) -> list[Term]:
+    """The term of each column."""
+    return [term for term in fit.encoder.terms for _ in range(term.width)]
 
 
 def _term_positions(fit: Fit) -> _Terms:
-    """Where each term's coefficients are, collinear ones left out."""
-    owners = [None, *(t for t in fit.moments.encoder.terms for _ in range(t.width))]
-    terms: _Terms = {}
+    """Where each term's coefficients are. A collinear column has none."""
+    owners, terms = _owners(fit), {term: list[int]() for term in fit.encoder.terms}
     for j, k in enumerate(fit._solution.kept):
-        if term := owners[k]:
-            terms.setdefault(term, []).append(j)
+        if k:
+            terms[owners[k - 1]].append(j)
     return terms
 
 
-def _in_turn(fit: Fit, term: Term, terms: _Terms) -> tuple[Decimal, float]:
+def _in_turn(fit: Fit, term: Term, terms: _Terms) -> _Outcome:
+    df = len(terms[term])
     fall = sum((fit._solution.gains[j] for j in terms[term]), Decimal(0))
-    return fall, fit._covariance.f_from_fall(fall, len(terms[term]))
+    return df, fall, fit._covariance.f_from_fall(fall, df)
 
 
-def _given_others(fit: Fit, term: Term, terms: _Terms) -> tuple[Decimal, float]:
+def _given_others(fit: Fit, term: Term, terms: _Terms) -> _Outcome:
     above = [j for other in terms if term.factors < other.factors for j in terms[other]]
     claims = are_zero(above + terms[term])
     falls, _ = wald(fit._solution, fit._solution.inverse, claims)
     fall = sum(falls[len(above) :], Decimal(0))
-    return fall, fit._covariance.f_value(claims, given=len(above))
+    return len(terms[term]), fall, fit._covariance.f_value(claims, given=len(above))
+
+
+def _by_refitting(fit: Fit, term: Term, terms: _Terms) -> _Outcome:
+    """A dropped column may stand in for this term, so fit again with the term last."""
+    owners = list(enumerate(_owners(fit), 1))
+    first = [k for k, other in owners if not term.factors <= other.factors]
+    last = [k for k, other in owners if other == term]
+    if not (
+        fit.encoder.intercept or any(fit.moments.matrix[k, k] for k in first + last)
+    ):
+        return 0, Decimal(0), nan
+    solution = Solution(
+        fit.moments.select([0] * fit.encoder.intercept + first + last), "drop"
+    )
+    gains = [gain for k, gain in zip(solution.kept, solution.gains) if k > len(first)]
+    fall = sum(gains, Decimal(0))
+    return len(gains), fall, fit._covariance.f_from_fall(fall, len(gains))

@@ -23,6 +23,7 @@ ALPHA = 0.05
 LARGE_COOKS_DISTANCE = 0.5
 LARGE_VIF = 10
 
+_UNTESTED = "cannot be tested here"
 _CHECKS = {
     "Shape": (
         curvature_test,
@@ -103,7 +104,7 @@ class Diagnosis(Result):
             yield (
                 topic,
                 worrying,
-                "cannot be tested here" if isnan(test.p_value) else words,
+                _UNTESTED if isnan(test.p_value) else words,
             )
         words = f"y is far from the fit in {name_rows(self.outliers)}. Check the data"
         yield "Outliers", bool(self.outliers), words if self.outliers else "none"
@@ -116,10 +117,10 @@ class Diagnosis(Result):
         yield "Collinearity", bool(self.collinear), words if self.collinear else fine
 
     def _report(self) -> Report:
-        facts = [
-            f"{'LOOK' if worrying else 'ok  '} {topic}: {words}."
-            for topic, worrying, words in self._findings()
-        ]
+        facts = []
+        for topic, worrying, words in self._findings():
+            mark = "LOOK" if worrying else "?" if words == _UNTESTED else "ok"
+            facts.append(f"{mark:4} {topic}: {words}.")
         notes = ["The fit is perfect, so there is no noise to check."] * self._perfect
         return Report("Check of the model's assumptions", facts=facts, notes=notes)
 

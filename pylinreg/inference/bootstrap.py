@@ -21,6 +21,7 @@ from statistics import stdev
 
 from pylinreg.inference.fit import Fit, Floats, Intervals
 from pylinreg.inference.hypotheses import check_fit
+from pylinreg.inference.robust import KINDS
 from pylinreg.inference.scale import ScaleFit
 from pylinreg.least_squares.solution import regress
 from pylinreg.support.datasets import generator
@@ -52,6 +53,11 @@ def bootstrap(fit: Fit, resamples: int = 1000, *, seed: int | None = 0) -> Boots
     """
     if isinstance(check_fit(fit), ScaleFit):
         raise InputError("the bootstrap refits by least squares; give it an ols() fit")
+    if fit._covariance.label not in ("classical", *KINDS):
+        raise InputError(
+            "the bootstrap draws single rows, so it assumes that they are independent; "
+            "keep this fit's own errors, or give it the plain fit"
+        )
     resamples = check_whole(resamples, "resamples", 2, MAX_RESAMPLES)
     random, samples = generator(seed), []
     for _ in range(resamples):

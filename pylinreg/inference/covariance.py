@@ -1,12 +1,14 @@
 """How much the coefficients would vary, had the noise come out differently.
 
 Suppose that y = X β + noise, with true coefficients β, and noise that is independent
-from row to row with variance σ². Our estimate is a fixed matrix times y:
+from row to row, with the *variance* (mean square) σ². Our estimate is a matrix times y:
 
     w = (XᵀX)⁻¹ Xᵀ y = β + (XᵀX)⁻¹ Xᵀ noise
 
-So w is right on average, and misses by a weighted sum of the noise. A matrix A turns
-noise of variance σ² into a vector with the *covariance matrix* σ² A Aᵀ, which here is
+So w is right on average, and misses by a weighted sum of the noise. Independent
+variances add, and a factor a multiplies one by a², so a weighted sum a·noise has the
+variance σ² a·a. Doing that for all the rows a of A = (XᵀX)⁻¹Xᵀ at once gives σ² A Aᵀ,
+the *covariance matrix*:
 
     V = σ² (XᵀX)⁻¹
 
@@ -23,8 +25,8 @@ g = R w - r have the covariance R V Rᵀ. *Wald's statistic* measures them again
 
     F = gᵀ (R V Rᵀ)⁻¹ g / q
 
-If the claims are true F is near 1, and follows the F distribution. For the one claim
-that a coefficient is 0, F is the square of t = coefficient / standard error.
+If the claims are true, F follows the F distribution and is seldom much above 1. For the
+one claim that a coefficient is 0, F is t², where t = coefficient / standard error.
 """
 
 from __future__ import annotations

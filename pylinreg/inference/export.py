@@ -23,7 +23,7 @@ from pylinreg.least_squares.solution import Solution
 from pylinreg.support.decimals import log_of
 from pylinreg.support.design import Recipe
 from pylinreg.support.errors import InputError
-from pylinreg.support.exact import exact
+from pylinreg.support.exact import floats
 from pylinreg.support.report import literal
 
 MAX_TERMS = 100_000
@@ -56,7 +56,7 @@ def python_source(solution: Solution) -> str:
     for j in sorted({j for recipe in terms for j, _ in recipe}):
         shift = f" {'-+'[centres[j] < 0]} {abs(centres[j])!r}" if j in centres else ""
         body.append(f"d{j} = {sources[j]}{shift}")
-    values = dict(zip(terms, exact(list(terms.values())).floats()))
+    values = dict(zip(terms, floats(list(terms.values()))))
     body.append(f"total = {values.pop((), 0.0)!r}")
     for recipe, value in values.items():
         powers = (f"d{j} ** {k}" if k > 1 else f"d{j}" for j, k in recipe)

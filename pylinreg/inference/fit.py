@@ -3,7 +3,7 @@
 Everything here follows from the solution and its covariance.
 
 *Could a coefficient really be 0?* Count how many standard errors it lies from 0; that
-is t. The p-value is the chance that noise alone would put it so far out.
+is t. The p-value is the chance of a t at least so far out, if it really were 0.
 
 *Which values are plausible?* Those that such a test would not reject: the estimate,
 give or take about two standard errors. That is the confidence interval.
@@ -12,8 +12,8 @@ give or take about two standard errors. That is the confidence interval.
 leave a sum of squares called the total. R² is the share of it that the fit removes.
 Even useless predictors remove some, so F asks whether ours remove more than that.
 
-*Which of two models is better?* AIC and BIC start from the log-likelihood, the
-subject of the next chapter, and charge for each parameter. Lower is better.
+*Which of two models is better?* AIC and BIC start from the log-likelihood, which
+has a chapter of its own, and charge for each parameter. Lower is better.
 """
 
 from __future__ import annotations

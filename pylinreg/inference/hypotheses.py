@@ -8,7 +8,7 @@ More columns always lower the SSE, by about σ² each even if they are useless. 
 
 is near 1 if they are useless, and larger if they are not.
 
-The fall in the SSE equals Wald's statistic for the claim that the added coefficients
+This F equals Wald's statistic for the claim that the added coefficients
 are 0. So nothing is fitted twice, and a robust covariance can take the classical
 one's place.
 """
@@ -153,6 +153,11 @@ def compare(smaller: Fit, larger: Fit) -> HypothesisTest:
     Nested models: F 0 on 1 and 2 df, p 1
     """
     small, large = check_fit(smaller)._solution, check_fit(larger)._solution
+    if hasattr(smaller, "scale_test") or hasattr(larger, "scale_test"):
+        raise InputError(
+            "a fit with scale= has weights of its own, so an F test cannot compare it; "
+            "use its scale_test, linear_hypothesis() or AIC"
+        )
     _check_same_rows(smaller, larger)
     added = len(large.kept) - len(small.kept)
     if added < 1:

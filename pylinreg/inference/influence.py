@@ -3,18 +3,18 @@
 Residuals are not equally noisy. A row of leverage h pulls the fit toward itself, so
 its residual e has the variance σ² (1 - h). To compare rows, divide by that:
 
-    internally studentised    r = e / (σ √(1 - h))
+    internally studentised    u = e / (σ √(1 - h))
 
 A wild row inflates σ and so hides itself. Better to take σ from the fit without it,
 whose SSE is smaller by e² / (1 - h):
 
-    externally studentised    t = r √((n - p - 1) / (n - p - r²))
+    externally studentised    t = u √((n - p - 1) / (n - p - u²))
 
 This follows Student's t, so beyond 3 or so it is a surprise. But a surprising row need
 not matter. *Cook's distance* measures how far all the fitted values would move without
 it, and is large only if the residual and the leverage both are:
 
-    D = r² h / (p (1 - h))
+    D = u² h / (p (1 - h))
 
 In a weighted fit, e is the residual times the square root of the row's weight.
 """
@@ -75,7 +75,7 @@ class Influence(Result):
     def __init__(self, fit: Fit) -> None:
         h, rests = leverages(fit._solution, fit.data)
         scaled, p = scaled_residuals(fit), len(fit.names)
-        r = [e / sqrt(rest) if rest else nan for e, rest in zip(scaled, rests)]
+        u = [e / sqrt(rest) if rest else nan for e, rest in zip(scaled, rests)]
         errors = left_out_errors(fit.residuals, rests)
         weights = fit.data.float_weights()
         self._set(
@@ -83,10 +83,10 @@ class Influence(Result):
             fitted=fit.fitted,
             residuals=fit.residuals,
             leverage=h,
-            internally_studentized=tuple(r),
-            externally_studentized=tuple(_external(fit, i, x) for i, x in enumerate(r)),
+            internally_studentized=tuple(u),
+            externally_studentized=tuple(_external(fit, i, x) for i, x in enumerate(u)),
             cooks_distance=tuple(
-                x * x * a / (p * (b or nan)) for x, a, b in zip(r, h, rests)
+                x * x * a / (p * (b or nan)) for x, a, b in zip(u, h, rests)
             ),
             left_out_errors=tuple(errors),
             press=fsum(w * e * e for w, e in zip(weights, errors)),
@@ -146,13 +146,13 @@ def largest(values: Floats, count: int) -> list[int]:
     return sorted(defined, key=lambda i: -abs(values[i]))[:count]
 
 
-def _external(fit: Fit, i: int, r: float) -> float:
+def _external(fit: Fit, i: int, u: float) -> float:
     df = fit.df_residual
-    if df < 2 or r != r:
+    if df < 2 or u != u:
         return nan
-    rest = 1 - r * r / df  # the share of the SSE that is left without this row
+    rest = 1 - u * u / df  # the share of the SSE that is left without this row
     if rest < 1e-4:  # the subtraction has lost digits, so take the row off the sums
         others = Solution(fit.moments - Moments(fit.data.take([i])), collinear="drop")
         with others.arithmetic():
             rest = 0.0 if others.perfect else float(others.sse / fit._solution.sse)
-    return r * sqrt((df - 1) / (df * rest)) if rest else copysign(inf, r)
+    return u * sqrt((df - 1) / (df * rest)) if rest else copysign(inf, u)

@@ -21,7 +21,7 @@ The gradient of ℓ is called the *score*:
 
 It is 0 at the normal equations, and at σ² = SSE / n. That σ runs small, since the fit
 has chased some of the noise: on average the SSE is only (n - p) σ². Least squares
-divides by n - p for that reason, and we widen our intervals to match.
+divides by n - p for that reason, and so do the standard errors here.
 
 How sharply ℓ bends, on average, is the *Fisher information*:
 
@@ -55,7 +55,7 @@ from pylinreg.linalg.vector import Vector
 from pylinreg.probability.distributions import ChiSquared
 from pylinreg.support.decimals import log_of, to_decimal, to_floats
 from pylinreg.support.errors import ConvergenceError, InputError
-from pylinreg.support.exact import exact
+from pylinreg.support.exact import floats
 from pylinreg.support.inputs import check_coefficients, check_data, check_predictors
 from pylinreg.support.report import Report, number
 from pylinreg.support.values import Number, check_positive, check_share
@@ -99,7 +99,7 @@ def score(X: Any, y: Any, coefficients: Any, sigma: float, **options: Any) -> Ve
     >>> score([1, 2, 3], [2, 4, 5], [0, 2], sigma=1)  # the residuals are 0, 0, -1
     Vector([-1.0, -3.0, -2.0])
     """
-    return Vector(exact(_score(*_point(X, y, coefficients, sigma, options))).floats())
+    return Vector(floats(_score(*_point(X, y, coefficients, sigma, options))))
 
 
 def fisher_information(X: Any, sigma: float, **options: Any) -> Matrix:
@@ -116,7 +116,7 @@ def fisher_information(X: Any, sigma: float, **options: Any) -> Matrix:
     rows = [[*row[first:-1], 0] for row in moments.matrix.rows[first:-1]]
     rows.append([0] * len(rows) + [2 * moments.rows])
     variance = Fraction(check_positive(sigma, "sigma")) ** 2
-    return Matrix(exact(row).floats() for row in Matrix(rows) / variance)
+    return Matrix(floats(row) for row in Matrix(rows) / variance)
 
 
 def _point(
@@ -129,7 +129,7 @@ def _point(
 
 def _log_likelihood(moments: Moments, w: Sequence[Number], sigma: Number) -> float:
     _, sse = moments.residual_sums(w)
-    [misfit] = exact([sse / (2 * Fraction(sigma) ** 2)]).floats()
+    [misfit] = floats([sse / (2 * Fraction(sigma) ** 2)])
     constant = float(moments.log_weights) / 2 - moments.rows * log(2 * pi) / 2
     return constant - moments.rows * log_of(sigma) - misfit
 

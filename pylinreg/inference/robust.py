@@ -6,7 +6,7 @@ noise has one variance. Drop that, and the covariance is a *sandwich*:
     V = (XᵀX)⁻¹ M (XᵀX)⁻¹,   M = the covariance of Σ xᵢ noiseᵢ
 
 To estimate M, put each residual eᵢ in place of its noise, and call sᵢ = xᵢ eᵢ the
-row's *score*. The methods differ only in which scores they add before squaring:
+row's *pull*. The methods differ only in which pulls they add before squaring:
 
     HC0          none: M = Σ sᵢ sᵢᵀ. Rows are independent, with any variances.
     clustered    those of a group, whose rows may be related in any way.
@@ -69,7 +69,9 @@ class Sandwich(Covariance):
         super().__init__(solution)
         with solution.arithmetic():
             M = Matrix(map(to_decimal, row) for row in filling)
-            V = solution.inverse @ M @ solution.inverse
+            bread = solution.inverse.rows
+            rows = enumerate(solution.inverse @ M, 1)
+            V = Matrix.symmetric([[a @ b for b in bread[:k]] for k, a in rows])
             self._set(matrix=V if self.df else V * UNDEFINED, label=label)
 
     def variances(self) -> list[Decimal]:
@@ -97,7 +99,7 @@ class Sandwich(Covariance):
     def f_value(
         self, claims: Sequence[Claim], values: Sequence[Decimal] = (), given: int = 0
     ) -> float:
-        """Wald's F, unless the scores say nothing about one of the claims."""
+        """Wald's F, unless the residuals say nothing about one of the claims."""
         solution = self.solution
         with solution.arithmetic():
             if not self.testable or any(map(self._is_blind, claims)):
@@ -196,7 +198,7 @@ def clustered(solution: Solution, data: Data, groups: Any) -> Sandwich:
         raise InputError("every row is in one group; clustering needs at least two")
     totals = [
         s._with(integers=[sum(take(s.integers, rows)) for rows in members.values()])
-        for s in _scores(solution, data)
+        for s in _pulls(solution, data)
     ]
     filling = gram(totals) * Fraction(G * (n - 1), (G - 1) * max(n - p, 1))
     sandwich = Sandwich(solution, filling, f"clustered, {G:,} groups")
@@ -216,10 +218,10 @@ def newey_west(solution: Solution, data: Data, lags: int) -> Sandwich:
     """
     lags = check_whole(lags, "lags", 0, len(data.y) - 1)
     windows = []
-    for score in _scores(solution, data):
-        running = list(accumulate(chain(score.integers, repeat(0, lags))))
+    for pull in _pulls(solution, data):
+        running = list(accumulate(chain(pull.integers, repeat(0, lags))))
         sums = map(sub, running, chain(repeat(0, lags + 1), running))
-        windows.append(ExactColumn(sums, score.denominator))
+        windows.append(ExactColumn(sums, pull.denominator))
     label = f"Newey-West, {counted(lags, 'lag')}"
     return Sandwich(solution, gram(windows) / (lags + 1), label)
 
@@ -229,6 +231,6 @@ def _weighted(residuals: Sequence[float], data: Data) -> ExactColumn:
     return column if data.weights is None else column * exact(data.weights)
 
 
-def _scores(solution: Solution, data: Data) -> list[ExactColumn]:
+def _pulls(solution: Solution, data: Data) -> list[ExactColumn]:
     residuals = _weighted(solution.residuals(data), data)
     return [column * residuals for column in solution.columns(data.X)]

@@ -4,8 +4,9 @@
 To fit the curve a + b x + c x², hand least squares the columns x and x², and it will
 never know that they are related. To fit a yearly cycle, hand it a sine and a cosine.
 
-Powers are nearly collinear, so the rounding of x¹⁰ to a float would cost many digits.
-Here powers and products are exact, and a cubic in years is as accurate as a line.
+Powers are nearly *collinear*: each is nearly a combination of the others. Rounding x¹⁰
+to a float would therefore cost many digits. Here powers and products are exact, and a
+cubic in years is as accurate as a line.
 
 Each added column lets the curve bend more, and lowers the SSE. Whether it *predicts*
 better is another question, which the next chapter answers.

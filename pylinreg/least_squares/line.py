@@ -1,17 +1,18 @@
 """The best straight line through some points.
 
 A line predicts a + b x. It misses each point by the *residual* y - (a + b x), and
-least squares calls a line best when the sum of the squared residuals is smallest:
+least squares calls a line best when the sum of these squared errors, the SSE, is
+smallest. Writing Σ for a sum over the points:
 
     SSE(a, b) = Σ (y - a - b x)²
 
-At the bottom of this bowl both slopes are 0:
+At the bottom of this bowl both derivatives are 0:
 
     d SSE / da = -2 Σ (y - a - b x)   = 0
     d SSE / db = -2 Σ (y - a - b x) x = 0
 
-The first equation says a = ȳ - b x̄: the line passes through the point of the means.
-Put that into the second, and
+Write x̄ and ȳ for the means. The first equation says a = ȳ - b x̄, so the line passes
+through the point (x̄, ȳ). Put that into the second, and
 
     b = Σ (x - x̄)(y - ȳ) / Σ (x - x̄)²
 """
@@ -23,7 +24,7 @@ from typing import Any
 
 from pylinreg.linalg.vector import Vector
 from pylinreg.support.errors import InputError, SingularError
-from pylinreg.support.exact import NOISE, exact
+from pylinreg.support.exact import NOISE, exact, floats
 from pylinreg.support.inputs import check_data
 
 
@@ -45,5 +46,5 @@ def fit_line(x: Any, y: Any) -> tuple[float, float]:
     if dx @ dx <= column.rounded * NOISE**2 * (x @ x):  # 0, or only a float's rounding
         raise SingularError("x is constant, so it has no slope; give two different x")
     slope = (dx @ dy) / (dx @ dx)
-    a, b = exact([y_mean - slope * x_mean, slope]).floats()
+    a, b = floats([y_mean - slope * x_mean, slope])
     return a, b

@@ -1,8 +1,8 @@
 """Exact sums: all that least squares needs to know about the data.
 
 The normal equations use the data only through sums of products, XᵀX and Xᵀy, and the
-SSE needs just one more, yᵀy. These are the *moments*. With weights, each row's
-products are multiplied by its weight.
+SSE needs just one more, yᵀy. These are the *moments*. A row may have a *weight*: with
+a weight of 2, its squared residual counts twice, and so do its products.
 
 Floats fail because they round those sums. But every float is an integer times a
 power of two, and Python's integers do not round. Scale each column until it is whole,

@@ -7,16 +7,18 @@ every column:
 
     Xᵀ (y - X w) = 0,   that is,   XᵀX w = Xᵀy
 
-These are the normal equations: p equations in p unknowns, however many rows there
-are. On paper that is the end of the story.
+These are the normal equations: p equations for the p coefficients, whatever the number
+of rows n. Their solution is written w = (XᵀX)⁻¹Xᵀy, where ⁻¹ stands for `inverse`. On
+paper that is the end of the story.
 
 Floats keep 16 digits. When columns are nearly alike, as the years 2018 to 2024 are
 nearly a constant, the answer depends on their small differences. If those start in
 the 5th digit of X, they start in the 10th digit of XᵀX, because XᵀX multiplies the
 columns together: squaring doubles the loss.
 
-QR avoids the squaring. With X = Q R and QᵀQ = I, the equations become R w = Qᵀy.
-That loses half as many digits, and it is what R does. The next chapter loses none,
+QR avoids the squaring. It writes X = Q R, where the columns of Q have length 1 and are
+at right angles, and R is a triangle. The equations become R w = Qᵀy. That loses half
+as many digits, and it is what most statistics programs do. The next chapter loses none,
 so use `ols` for real work, and these two to see why.
 """
 

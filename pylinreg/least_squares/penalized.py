@@ -16,14 +16,19 @@ from operator import add
 from typing import Any
 
 from pylinreg.least_squares.moments import Moments
-from pylinreg.least_squares.penalties import ONE, lasso_solutions, ridge_solutions
+from pylinreg.least_squares.penalties import (
+    ONE,
+    lasso_solutions,
+    ridge_solutions,
+    wide_ridge_solutions,
+)
 from pylinreg.least_squares.scaling import LinearModel, Scaling
 from pylinreg.least_squares.solution import Solution
 from pylinreg.least_squares.validation import Choice, k_fold, pooled
 from pylinreg.linalg.matrix import Matrix
 from pylinreg.support.decimals import NeedsDigits, log_of, precision, to_floats
 from pylinreg.support.errors import SingularError
-from pylinreg.support.exact import exact, take
+from pylinreg.support.exact import take
 from pylinreg.support.inputs import Data, check_data
 from pylinreg.support.report import Report, Result, number
 from pylinreg.support.values import (
@@ -111,7 +116,7 @@ def choose_penalty(
     misses = []
     for part in parts:
         solutions = _Problem(method, whole - part, standardize).solve(penalties)
-        totals = exact([part.residual_sums(w)[1] for w in solutions]).floats()
+        totals = to_floats((part.residual_sums(w)[1] for w in solutions), "an error")
         misses.append([(total, float(part.matrix[0, 0])) for total in totals])
     return Choice("penalty", penalties, [pooled(fold).error for fold in zip(*misses)])
 
@@ -184,13 +189,15 @@ class _Problem:
         # A small penalty leaves G nearly singular, which costs this many digits.
         largest = max(take(self.products.diagonal(), self.free))
         lost = max(0, ceil((log_of(largest) - log(penalties[-1])) / log(10)))
-        digits = 45 + 2 * lost
+        solver, digits = _SOLVERS[self.method], 45 + 2 * lost
+        if self.method == "ridge" and len(self.free) > self.scaling.moments.rows:
+            solver, digits = wide_ridge_solutions, digits + 90
         while True:
             with suppress(NeedsDigits), precision(digits):
                 products = self.products if digits <= 90 else self.scaling.products()
                 rows = [take(products[k], [*self.free, -1]) for k in self.free]
                 G, c = Matrix(row[:-1] for row in rows), [row[-1] for row in rows]
-                solutions = _SOLVERS[self.method](G, c, map(Decimal, penalties))
+                solutions = solver(G, c, map(Decimal, penalties))
                 return [dict(zip(self.free, w)) for w in solutions]
             digits *= 2
 

@@ -1,12 +1,12 @@
 """Ridge and lasso: curing overfitting by charging for large coefficients.
 
 An overfitted model has large coefficients that nearly cancel. So add their size to
-the loss, at a price λ called the penalty:
+the SSE, at a price λ called the penalty:
 
     ridge:  SSE / 2n + λ/2 Σ wⱼ²          lasso:  SSE / 2n + λ Σ |wⱼ|
 
 The columns are standardised first, and the intercept goes free. Write G for XᵀX / n
-and c for Xᵀy / n. For ridge, setting the gradient to 0 gives
+and c for Xᵀy / n. For ridge, setting each derivative to 0 gives
 
     (G + λ I) w = c
 
@@ -33,7 +33,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal, getcontext
 from itertools import compress
 
-from pylinreg.linalg.elimination import Elimination
+from pylinreg.linalg.elimination import Elimination, inverse
 from pylinreg.linalg.matrix import Matrix
 from pylinreg.linalg.vector import dot
 from pylinreg.support.decimals import NeedsDigits
@@ -52,10 +52,34 @@ def ridge_solutions(
     [3.0, 0.5]
     """
     for penalty in penalties:
-        factors = Elimination()
-        for k, row in enumerate(G):
-            factors.append(*factors.reduce(row, row[k] + penalty))
-        yield factors.solve(c)
+        rows = ([*row[:k], row[k] + penalty] for k, row in enumerate(G))
+        yield Elimination(rows).solve(c)
+
+
+def wide_ridge_solutions(
+    G: Matrix, c: Sequence[Decimal], penalties: Iterable[Decimal]
+) -> Iterator[list[Decimal]]:
+    """The same, far faster when there are more columns than rows.
+
+    A few columns then make all the others, by the recipes in the rows of A. Weights w
+    act like weights v = Aᵀw on those few, and the cheapest w for a given v is
+    A (AᵀA)⁻¹ v. So solve for v. Two equal columns share their effect equally:
+
+    >>> [w] = wide_ridge_solutions(Matrix([[ONE, ONE]] * 2), [Decimal(6)] * 2, [ONE])
+    >>> list(map(float, w))
+    [2.0, 2.0]
+    """
+    factors, few = Elimination(), list[int]()
+    for j, row in enumerate(G):
+        multiples, pivot = factors.reduce(take(row, few), row[j])
+        if pivot > _tiny() * row[j]:
+            factors.append(multiples, pivot)
+            few.append(j)
+    A = Matrix(factors.solve(take(row, few)) for row in G)
+    charge, small = inverse(A.T @ A), Matrix(take(G[j], few) for j in few)
+    for penalty in penalties:
+        v = Elimination(small + penalty * charge).solve(take(c, few))
+        yield list(A @ (charge @ v))
 
 
 def shrink(z: Decimal, penalty: Decimal) -> Decimal:

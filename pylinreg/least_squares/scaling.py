@@ -5,7 +5,8 @@ to feet changes the first. Least squares does not care. But the next chapters wi
 penalise coefficients, and later walk them downhill, all by one rule, and that is only
 fair if they are in the same units.
 
-So replace each column by its distance from its mean m, in standard deviations s:
+So measure each column from its mean m, in units of its *standard deviation* s, which is
+the root of the mean squared distance from m:
 
     z = (x - m) / s
 
@@ -31,7 +32,7 @@ from pylinreg.linalg.matrix import Matrix
 from pylinreg.linalg.vector import dot
 from pylinreg.support.decimals import precision, square_root, to_decimal
 from pylinreg.support.design import Column, Encoder
-from pylinreg.support.exact import NOISE, ExactColumn, combine, exact
+from pylinreg.support.exact import NOISE, ExactColumn, combine, exact, floats
 from pylinreg.support.frozen import Frozen
 from pylinreg.support.report import Record, Result, Table, number, records
 from pylinreg.support.values import Number
@@ -65,15 +66,22 @@ class Scaling(Frozen):
         )
         constant = tuple(v <= limit for v, limit in zip(variances, noise))
         about_mean = centre or spread == "deviation"
-        with precision(25):
-            scales = [
-                square_root(to_decimal(v if about_mean and not flat else square)) or 1
+        with precision(25):  # 1 / s is a short decimal, so slopes share a denominator
+            units = [
+                1
+                / (
+                    square_root(to_decimal(v if about_mean and not flat else square))
+                    or 1
+                )
                 for v, square, flat in zip(variances, squares, constant)
             ]
         self._set(
             moments=moments,
             centres=tuple(mean * centre for mean in means),
-            scales=(*(Fraction(s if spread else 1) for s in scales[:-1]), Fraction(1)),
+            scales=(
+                *(1 / Fraction(u if spread else 1) for u in units[:-1]),
+                Fraction(1),
+            ),
             constant=constant,
         )
 
@@ -113,11 +121,11 @@ class Scaling(Frozen):
             list(map(Fraction, coefficients)),
         )
         level = b[0] + dot(b[first:], self.centres) - self.centres[-1]
-        return exact([level] * first + [*map(mul, b[first:], self.scales)]).floats()
+        return floats([level] * first + [*map(mul, b[first:], self.scales)])
 
     @cached_property
     def _floats(self) -> tuple[Sequence[float], Sequence[float]]:
-        return exact(self.centres).floats(), exact(self.scales).floats()
+        return floats(self.centres), floats(self.scales)
 
 
 class LinearModel(Result):
@@ -135,7 +143,10 @@ class LinearModel(Result):
 
     def __init__(self, encoder: Encoder, coefficients: Sequence[Number]) -> None:
         self._set(encoder=encoder, names=encoder.coefficient_names)
-        self._set(coefficients=exact(coefficients).floats(), _unrounded=coefficients)
+        self._set(
+            coefficients=floats(list(map(Fraction, coefficients))),
+            _unrounded=coefficients,
+        )
 
     def predict(self, new: Any) -> tuple[float, ...]:
         """A value for each new row. `new` has the form of the fitted data."""

@@ -201,7 +201,10 @@ class Solution(Frozen):
         """The inverse of XᵀX, which is Tᵀ D⁻¹ T."""
         with self.arithmetic():
             halves = self._inverse_halves()
-            return Matrix([dot(a, b) for _, b in halves] for a, _ in halves)
+            pairs = enumerate(halves, 1)
+            return Matrix.symmetric(
+                [[dot(a, b) for _, b in halves[:k]] for k, (a, _) in pairs]
+            )
 
     def arithmetic(self) -> AbstractContextManager[Any]:
         """A Decimal context in which further work on the solution loses nothing."""

@@ -36,10 +36,11 @@ from pylinreg.least_squares.leverage import left_out_errors, leverages
 from pylinreg.least_squares.moments import Moments
 from pylinreg.least_squares.solution import Solution
 from pylinreg.support.datasets import generator
-from pylinreg.support.design import Design, Encoder, named_columns
+from pylinreg.support.decimals import to_floats
+from pylinreg.support.design import Design, Encoder, check_same_order, named_columns
 from pylinreg.support.errors import InputError, PylinregError, SingularError
-from pylinreg.support.exact import ExactColumn, floats, take
-from pylinreg.support.inputs import Data, check_data, check_same_order
+from pylinreg.support.exact import ExactColumn, combine, exact, take
+from pylinreg.support.inputs import Data, check_data
 from pylinreg.support.report import Report, Result, number
 from pylinreg.support.values import (
     as_tuple,
@@ -117,6 +118,7 @@ def cross_validate(
     folds: int = 5,
     *,
     weights: Any = None,
+    missing: str = "raise",
     seed: int | None = 0,
 ) -> Validation:
     """The error of `fit(X, y).predict` on rows held back. X may be a table.
@@ -127,17 +129,28 @@ def cross_validate(
     >>> cross_validate(ols, [0, 0, 1, 1], [1, 3, 5, 9], folds=4).error
     10.0
     """
+    if not callable(fit):
+        raise InputError("give a function of X and y, such as ols, or lambda X, y: ...")
+    check_same_order(X, y, weights)
     X, y = _sliceable(X, y)
-    if named_columns(X) is None and not isinstance(next(iter(X), None), Mapping):
-        check_data(X, y, weights=weights)  # now, while errors can name the user's rows
-    checked = check_data(
-        Design([], Encoder([]), range(1, len(y) + 1)), y, weights=weights
-    )
-    X = _rows(
-        X, [row - 1 for row in checked.X.rows]
-    )  # weight 0: the row does not exist
-    splits = k_fold(len(checked.y), folds, seed)
-    return pooled(held_out(fit, X, checked, split) for split in splits)
+    is_table = named_columns(X) is not None or isinstance(next(iter(X), None), Mapping)
+    # A table may hold text, and columns that the fit ignores, so it is not checked.
+    checked = _no_columns(len(y)) if is_table else X
+    data = check_data(checked, y, weights=weights, missing=missing)
+    kept = set(data.X.rows)
+    rows = X.rows if isinstance(X, Design) else range(1, len(y) + 1)
+    usable = _rows(X, [i for i, row in enumerate(rows) if row in kept])
+    splits = k_fold(len(data.y), folds, seed)
+    try:
+        return pooled(held_out(fit, usable, data, split) for split in splits)
+    except InputError:
+        if is_table and len(kept) == len(y):  # name a bad row as the user counts it
+            fit(X, y).predict(X)
+        raise
+
+
+def _no_columns(rows: int) -> Design:
+    return Design([], Encoder([]), range(1, rows + 1))
 
 
 def held_out(fit: Callable[..., Any], X: Any, data: Data, split: Split) -> Misses:
@@ -155,11 +168,11 @@ def held_out(fit: Callable[..., Any], X: Any, data: Data, split: Split) -> Misse
         predictions = check_numbers(model.predict(_rows(X, split[1])), "a prediction")
     except PylinregError as error:
         raise type(error)(f"with {name_rows(test.X.rows)} held back, {error}") from None
-    pairs = zip(floats(test.y), floats(test.X.align(predictions, "the prediction")))
+    predictions = test.X.align(predictions, "the prediction")
+    errors = combine([exact(test.y), exact(predictions)], [1, -1])
     weights = test.float_weights()
-    return sum(w * (a - b) * (a - b) for w, (a, b) in zip(weights, pairs)), fsum(
-        weights
-    )
+    [total] = to_floats([errors.dot(errors * exact(weights))], "an error")
+    return total, fsum(weights)
 
 
 def pooled(folds: Iterable[Misses]) -> Validation:
@@ -231,15 +244,17 @@ def _sliceable(X: Any, y: Any) -> tuple[Any, Sequence[Any]]:
     elif not hasattr(X, "shape") or not hasattr(X, "take"):
         X = as_tuple(X, "X")
     for size in map(len, X.values() if isinstance(X, dict) else [X]):
-        Design([], Encoder([]), range(size)).align(y, "y")
+        _no_columns(size).align(y, "y")
     return X, y
 
 
 def _rows(X: Any, positions: list[int]) -> Any:
     if isinstance(X, dict):
         return {name: _rows(values, positions) for name, values in X.items()}
-    if isinstance(X, (Design, ExactColumn)):
-        return X.take(positions) if isinstance(X, Design) else take(X, positions)
+    if isinstance(X, Design):
+        return X.take(positions)
+    if hasattr(X, "take"):  # numpy and pandas
+        return X.take(positions, axis=0)
     return (
-        X.take(positions, axis=0) if hasattr(X, "take") else [X[i] for i in positions]
+        take(X, positions) if isinstance(X, ExactColumn) else [X[i] for i in positions]
     )

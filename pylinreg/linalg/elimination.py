@@ -11,16 +11,21 @@ on the way back up:
 The numbers that we divide by, 2 and 3 here, are the *pivots*. A pivot of 0 means that
 some equation said nothing new: the matrix is *singular*.
 
-Regression only meets symmetric matrices, and for them elimination can be written
-down as A = L D Lᵀ, with the pivots in the diagonal matrix D and the multiples in the
-triangle L. This is Cholesky's method without its square roots, so like everything
-here it runs on floats, Fractions and Decimals alike.
+Regression only meets *symmetric* matrices, which equal their own transpose. For them
+elimination can be written down as A = L D Lᵀ, where Lᵀ is `L.T`. D holds the pivots,
+and L the multiples that were subtracted:
+
+    | 2   4 |     | 1  0 |   | 2  0 |   | 1  2 |
+    | 4  11 |  =  | 2  1 | @ | 0  3 | @ | 0  1 |
+
+This is Cholesky's method without its square roots, so like everything here it runs on
+floats, Fractions and Decimals alike.
 """
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal, getcontext
 from operator import truediv
 from typing import Any
@@ -127,10 +132,12 @@ class Elimination:
     ([2.0], 3.0)
     """
 
-    def __init__(self) -> None:
+    def __init__(self, rows: Iterable[Sequence[Number]] = ()) -> None:
         self.rows: list[list[Number]] = []  # L, left of its diagonal of ones
         self.columns: list[list[Number]] = []  # the same entries, by column
         self.pivots: list[Number] = []
+        for k, row in enumerate(rows):
+            self.append(*self.reduce(row, row[k]))
 
     def reduce(
         self, row: Iterable[Number], corner: Number

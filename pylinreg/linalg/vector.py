@@ -7,9 +7,10 @@ The operation that matters most is the dot product, written `@`:
 
     a @ b = a[0] b[0] + a[1] b[1] + ...
 
-A prediction is a dot product, of a row with the coefficients. A sum of squares is a
-dot product, of a vector with itself. And two vectors whose dot product is 0 are at
-right angles, which will turn out to be what makes a fit the best one.
+A prediction is a dot product, of a row with the *coefficients*: the numbers that a fit
+chooses, such as a price per room. A sum of squares is a dot product, of a vector with
+itself. And two vectors whose dot product is 0 are at right angles, which will turn out
+to be what makes a fit the best one.
 
 Nothing here depends on the kind of number, so the same code serves floats,
 Fractions and Decimals.

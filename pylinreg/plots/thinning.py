@@ -53,7 +53,8 @@ def merge_columns(points: Sequence[Point]) -> list[Point]:
     for _, visit in groupby(points, lambda point: point[0] // 1):
         run = list(visit)
         extremes = min(run, key=itemgetter(1)), max(run, key=itemgetter(1))
-        corners += dict.fromkeys([run[0], *sorted(extremes, key=run.index), run[-1]])
+        places = {0, *map(run.index, extremes), len(run) - 1}
+        corners += (point for point, _ in groupby(run[i] for i in sorted(places)))
     return corners
 
 

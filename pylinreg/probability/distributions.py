@@ -1,6 +1,10 @@
 """Four distributions, and why regression needs each of them.
 
-Suppose that the errors of a model are independent and normal, with spread sigma.
+A *distribution* describes a random number by a curve, its *density*: the area under the
+curve between two values is the chance of landing between them. The *normal* one is the
+bell curve. It arises whenever many small effects add up, so it is the usual guess for
+noise. Suppose, then, that each row's noise is normal with a typical size sigma, and
+*independent*: it tells nothing about any other row's.
 
 - A coefficient is a weighted sum of the y values, so it is *normal* too.
 - The sum of squared residuals, over sigma², is *chi-squared*. Fitting p coefficients

@@ -10,6 +10,7 @@ from math import isinf, log
 from typing import Any
 
 from pylinreg.support.errors import InputError
+from pylinreg.support.exact import floats
 from pylinreg.support.values import Number
 
 
@@ -73,14 +74,14 @@ def log_of(number: Number) -> float:
     return log(top) - log(bottom)
 
 
-def to_floats(values: Iterable[Decimal], what: str) -> tuple[float, ...]:
+def to_floats(values: Iterable[Number], what: str) -> tuple[float, ...]:
     """Round results to floats: the only rounding that a user ever sees.
 
     >>> to_floats([Decimal("1.4"), Decimal("-0")], "a coefficient")
     (1.4, 0.0)
     """
     values = list(values)
-    rounded = tuple(float(value) + 0.0 for value in values)
+    rounded = tuple(x + 0.0 for x in floats(values))
     if any(isinf(x) or (value and not x) for x, value in zip(rounded, values)):
         raise InputError(
             f"{what} is outside the range of floats, about 1e-323 to 1e308; "

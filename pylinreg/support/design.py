@@ -87,7 +87,8 @@ class Encoder(Frozen):
         return Design(columns, self, range(1, count + 1))
 
     def _read_inputs(self, new: Any) -> tuple[list[Column], int]:
-        columns, names, count = split_columns(new, self.inputs if self.named else None)
+        wanted = self.inputs if self.named else None
+        columns, names, count = split_columns(new, wanted, "new")
         if count == 0:
             return [()] * len(self.inputs), 0
         if names is not None and set(names) == set(self.inputs):
@@ -95,7 +96,7 @@ class Encoder(Frozen):
         if len(columns) != len(self.inputs):
             raise InputError(
                 f"the model takes {counted(len(self.inputs), 'predictor')} but the "
-                f"new rows have {len(columns)}; give a list of rows like the fitted X"
+                f"new rows have {len(columns)}; give a list of rows, even for one row"
             )
         labels = [f"column {name!r}" for name in self.inputs]
         return list(map(check_numbers, columns, labels)), count
@@ -118,6 +119,7 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
     inputs: tuple[Sequence[Any], ...]
     given: int  # how many rows there were before any was left out
     dropped: int = 0
+    labels: tuple[Any, ...] = ()  # pandas' labels for the rows given
 
     def __init__(
         self,
@@ -155,6 +157,7 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
 
     def align(self, values: Any, what: str) -> Sequence[Any]:
         """A value for each of our rows, from one per row kept or one per row given."""
+        check_same_order(self, values)
         if not isinstance(values, ExactColumn):
             values = as_tuple(values, what)
         if len(values) == len(self):
@@ -218,7 +221,7 @@ def named_columns(table: Any) -> dict[str, Any] | None:
 
 
 def split_columns(
-    X: Any, wanted: Sequence[str] | None = None
+    X: Any, wanted: Sequence[str] | None = None, what: str = "X"
 ) -> tuple[list[Sequence[Any]], list[str] | None, int]:
     """X's columns, their names if it has any, and its number of rows.
 
@@ -236,11 +239,15 @@ def split_columns(
         check_width(X.shape[1])
         if X.dtype.kind in "biuf":
             return list(map(tuple, X.T.tolist())), None, len(X)
-    rows = as_tuple(X, "X")
+    if hasattr(X, "toarray"):
+        raise InputError(f"{what} is a sparse matrix; convert it with .toarray()")
+    rows = as_tuple(X, what)
     if not rows or not _is_row(rows[0]):
         return [rows], None, len(rows)
     if not set(map(type, rows)) <= {list, tuple}:
-        rows = tuple(as_tuple(row, f"row {i} of X") for i, row in enumerate(rows, 1))
+        rows = tuple(
+            as_tuple(row, f"row {i} of {what}") for i, row in enumerate(rows, 1)
+        )
     check_width(len(rows[0]))
     check_equal_lengths(rows, (f"row {i}" for i in range(1, len(rows) + 1)))
     return list(zip(*rows)), None, len(rows)
@@ -280,3 +287,28 @@ def check_equal_lengths(parts: Sequence[Sequence[Any]], labels: Iterator[str]) -
             f"{first} has {counted(size, 'value')} but {label} has {len(odd):,}; "
             "give them the same length, with None where a value is missing"
         )
+
+
+def row_labels(part: Any) -> tuple[Any, ...]:
+    """The labels that pandas gives to rows, if it has given any.
+
+    >>> row_labels([1, 2])
+    ()
+    """
+    if isinstance(part, Design):
+        return part.labels
+    return tuple(part.index) if hasattr(part, "iloc") else ()
+
+
+def check_same_order(*parts: Any) -> None:
+    """Rows are paired by position; pandas users may expect them paired by label.
+
+    >>> check_same_order([1, 2], [3, 4])  # lists have no labels to disagree
+    """
+    orders = list(filter(None, map(row_labels, parts)))
+    for first, other in zip(orders, orders[1:]):
+        if first != other and set(first) == set(other):
+            raise InputError(
+                "the inputs have the same row labels in different orders; call "
+                ".sort_index() on each, or .to_numpy() to pair the rows by position"
+            )

@@ -88,13 +88,7 @@ class ExactColumn(Frozen, Sequence[Number]):
 
     def floats(self) -> tuple[float, ...]:
         """Each number as the nearest float."""
-        try:
-            return tuple(map(truediv, self.integers, repeat(self.denominator)))
-        except OverflowError:
-            raise InputError(
-                "a result is outside the range of floats, which ends near 1e308; "
-                "change the units of the data"
-            ) from None
+        return _checked(map(truediv, self.integers, repeat(self.denominator)))
 
 
 def exact(values: Sequence[Number]) -> ExactColumn:
@@ -170,7 +164,17 @@ def floats(values: Sequence[Number]) -> tuple[float, ...]:
     """
     if isinstance(values, ExactColumn):
         return values.floats()
-    return tuple(map(float, values))
+    return _checked(map(float, values))
+
+
+def _checked(results: Iterable[float]) -> tuple[float, ...]:
+    try:
+        return tuple(results)
+    except OverflowError:
+        raise InputError(
+            "a result is outside the range of floats, which ends near 1e308; "
+            "change the units of the data"
+        ) from None
 
 
 def take(values: Sequence[Any], positions: Iterable[int]) -> Sequence[Any]:

@@ -15,6 +15,8 @@ from pylinreg.support.design import (
     Design,
     Encoder,
     check_names,
+    check_same_order,
+    row_labels,
     split_columns,
 )
 from pylinreg.support.errors import InputError
@@ -80,7 +82,13 @@ def check_data(
     """
     check_same_order(X, y, weights)
     design = as_design(X, names, first_row or 1)
-    encoder = design.encoder._with(intercept=intercept and design.encoder.intercept)
+    if intercept not in (True, False):
+        raise InputError(f"intercept must be True or False, not {intercept!r}")
+    if design.encoder.formula and design.encoder.intercept and not intercept:
+        raise InputError("to fit a formula with no intercept, write 0 + in it")
+    encoder = design.encoder._with(
+        intercept=bool(intercept and design.encoder.intercept)
+    )
     if not encoder.formula and isinstance(getattr(y, "name", None), str):
         encoder = encoder._with(response=y.name)
     if not encoder.coefficient_names:
@@ -112,7 +120,8 @@ def check_alongside(data: Data, Z: Any, what: str, missing: str) -> tuple[Data, 
     >>> data.y, list(Z)
     ((2, 5), [(7,), (9,)])
     """
-    more = as_design(Z)
+    more = as_design(Z, what=what)
+    check_same_order(data.X, more)
     if len(more) < more.given == data.X.given:  # it has lost rows of its own already
         ours = set(data.X.rows)
         more = more.take([i for i, row in enumerate(more.rows) if row in ours])
@@ -204,15 +213,17 @@ def _weightless(weights: Column, place: Place) -> set[int]:
     return set(low)
 
 
-def as_design(X: Any, names: Any = None, first_row: int = 1) -> Design:
+def as_design(X: Any, names: Any = None, first_row: int = 1, what: str = "X") -> Design:
     """X as named columns. Their values are yet to be checked.
 
     >>> as_design([[1, 10], [2, 20]])
     <Design: 2 rows of x1 and x2>
     """
-    if isinstance(X, Design) and names is None:
+    if isinstance(X, Design):
+        if names is not None:
+            raise InputError("this X has names of its own; leave out names=")
         return X
-    columns, own_names, count = split_columns(X)
+    columns, own_names, count = split_columns(X, what=what)
     names = own_names if names is None else names
     if names is None:
         numbered = [f"x{j}" for j in range(1, len(columns) + 1)]
@@ -221,7 +232,8 @@ def as_design(X: Any, names: Any = None, first_row: int = 1) -> Design:
         encoder = Encoder(check_names(names, len(columns) if count else len(names)))
     if own_names is not None:  # new rows will come under the frame's own names
         encoder = encoder._with(inputs=tuple(own_names))
-    return Design(columns, encoder, range(first_row, first_row + count))
+    design = Design(columns, encoder, range(first_row, first_row + count))
+    return design._with(labels=row_labels(X))
 
 
 def _flatten(y: Sequence[Any]) -> Sequence[Any]:
@@ -252,17 +264,3 @@ def _clean(data: Data, missing: str | None) -> Data:
     return (
         Data(X, y, weights) if len(keep) == len(X) else Data(X, y, weights).take(keep)
     )
-
-
-def check_same_order(*parts: Any) -> None:
-    """Rows are paired by position; pandas users may expect them paired by label.
-
-    >>> check_same_order([1, 2], [3, 4])  # lists have no labels to disagree
-    """
-    indexes = [part.index for part in parts if hasattr(part, "iloc")]
-    for first, other in zip(indexes, indexes[1:]):
-        if not first.equals(other) and set(first) == set(other):
-            raise InputError(
-                "the inputs have the same row labels in different orders; call "
-                ".sort_index() on each, or .to_numpy() to pair the rows by position"
-            )

@@ -18,12 +18,16 @@ from pylinreg.support.design import Column
 from pylinreg.support.errors import FormulaError, InputError
 from pylinreg.support.exact import MAX_DENOMINATOR_BITS, ExactColumn, combine, exact
 from pylinreg.support.inputs import Place
+from pylinreg.support.values import listing
 from pylinreg.tables.syntax import Node, error_at, show
 
 FUNCTIONS: dict[str, Callable[[Any], float]] = {
     "log": math.log,
+    "log10": math.log10,
     "sqrt": math.sqrt,
     "exp": math.exp,
+    "sin": math.sin,
+    "cos": math.cos,
 }
 
 
@@ -51,10 +55,10 @@ def check_arithmetic(text: str, tree: Node) -> None:
     """Refuse anything in a tree that arithmetic cannot compute.
 
     >>> from pylinreg.tables.syntax import parse
-    >>> check_arithmetic("~ sin(x)", parse("~ sin(x)")[1])
+    >>> check_arithmetic("~ log(x, 2)", parse("~ log(x, 2)")[1])
     Traceback (most recent call last):
-    pylinreg.support.errors.FormulaError: use I, log, sqrt or exp here, not sin
-        ~ sin(x)
+    pylinreg.support.errors.FormulaError: log takes one argument
+        ~ log(x, 2)
           ^
     """
     for node in tree.walk():
@@ -62,7 +66,8 @@ def check_arithmetic(text: str, tree: Node) -> None:
         if node.kind in ("dot", "text", "keyword", "pairing"):
             problem = "expected arithmetic on columns and numbers, with + - * / and ^"
         elif node.kind == "call" and node.value not in (*FUNCTIONS, "I"):
-            problem = f"use I, log, sqrt or exp here, not {node.value}"
+            problem = f"use {listing(['I', *FUNCTIONS], 'or')}, not {node.value}"
+            problem += "; for a category, write C(x)" * ("factor" in node.value)
         elif node.kind == "call" and len(node.parts) != 1:
             problem = f"{node.value} takes one argument"
         elif node.kind == "power" and _is_too_high(node.parts[1]):

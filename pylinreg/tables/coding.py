@@ -95,7 +95,7 @@ class FormulaEncoder(Encoder):
         columns = multiply_out(ingredients, self.recipes)
         inputs = (frame.columns[name] for name in self.inputs)
         X = Design(columns, self, frame.rows, inputs)
-        return X._with(given=frame.given, dropped=frame.dropped)
+        return X._with(given=frame.given, dropped=frame.dropped, labels=frame.labels)
 
     def frame(self, new: Any, **options: Any) -> Frame:
         """New rows, checked against the levels that the model knows."""
@@ -112,6 +112,14 @@ class FormulaEncoder(Encoder):
         return frame
 
     def _build(self, new: Any) -> Design:
+        if (
+            len(self.inputs) == 1
+            and isinstance(new, (list, tuple, range))
+            and not any(isinstance(row, Mapping) for row in new)
+        ):
+            new = {
+                self.inputs[0]: new
+            }  # with one input, its name can go without saying
         return self.design(self.frame(new))
 
     def sources(self, arguments: Sequence[str]) -> list[str]:

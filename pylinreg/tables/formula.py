@@ -17,6 +17,7 @@ The notation is Wilkinson and Rogers', as in R, except that `x^2` squares x.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable
 from itertools import chain
 from typing import Any, NamedTuple
@@ -25,10 +26,11 @@ from pylinreg.least_squares.basis import MAX_DEGREE, power_name
 from pylinreg.support.design import MAX_COLUMNS
 from pylinreg.support.errors import FormulaError
 from pylinreg.support.values import listing
-from pylinreg.tables.arithmetic import check_arithmetic, constant
+from pylinreg.tables.arithmetic import FUNCTIONS, check_arithmetic, constant
 from pylinreg.tables.reader import match_name
 from pylinreg.tables.syntax import Node, error_at, parse, quoted, show
 
+_CALLS = {"I", "C", "poly", *FUNCTIONS}
 Powers = tuple[tuple[Node, int], ...]  # a product of powers of expressions
 _Terms = dict[frozenset[object], None]  # sets of factors' keys, in the written order
 
@@ -111,6 +113,12 @@ class Formula:
 
     def _resolve(self, node: Node) -> Node:
         """Check the names, and give each column one spelling whatever the case."""
+        if node.kind == "keyword":
+            return node  # its value is a setting, not a column
+        unknown = node.kind == "call" and node.value not in _CALLS
+        spaced = show(node).replace("(", " (", 1) if unknown else ""  # as in: area (m2)
+        if unknown and (whole := match_name(spaced, self._spellings)):
+            raise self._error(node, f"write this column's name as {quoted(whole)}")
         if node.kind != "name":
             return node._replace(parts=tuple(map(self._resolve, node.parts)))
         name = find_column(node.value, self._spellings)
@@ -200,7 +208,9 @@ class Formula:
         return Factor(label_of(node), ((label_of(node), self._powers(node)),), variable)
 
     def _poly(self, node: Node) -> Factor:
-        base, degree = self._arguments(node, "degree", "write poly(x, 3) for a cubic")
+        base, degree = self._arguments(
+            node, "degree", "write just poly(x, 3): its powers are raw"
+        )
         check_arithmetic(self.text, base)
         name = label_of(base) if base.kind in ("name", "call") else f"({show(base)})"
         powers = range(1, self._degree(degree or node) + 1)
@@ -284,6 +294,8 @@ def find_column(name: str, names: Collection[str]) -> str:
     if guesses:
         spelling = quoted(guess := folded[guesses[0]])
         advice = f"did you mean {repr(guess) if spelling == guess else spelling}?"
+    if len(names) == 1 and re.search(r"[ |:]", only := min(names)):
+        advice = f"the only column is {only!r}; a file like that needs separator="
     raise FormulaError(f"there is no column {name!r}; {advice}")
 
 

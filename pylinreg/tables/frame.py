@@ -8,10 +8,16 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from pylinreg.support.design import MAX_COLUMNS, check_equal_lengths, named_columns
+from pylinreg.support.design import (
+    MAX_COLUMNS,
+    check_equal_lengths,
+    check_same_order,
+    named_columns,
+    row_labels,
+)
 from pylinreg.support.errors import InputError
 from pylinreg.support.exact import take
-from pylinreg.support.inputs import Place, check_same_order, rows_that_count
+from pylinreg.support.inputs import Place, rows_that_count
 from pylinreg.support.values import (
     as_tuple,
     check_column,
@@ -72,6 +78,7 @@ class Frame:
         if isinstance(weights, str):
             weights = table[find_column(weights, table)]
         check_same_order(*sources.values(), weights)
+        self.labels = row_labels(next(iter(sources.values()), None))
         labels = [*(f"column {name!r}" for name in names), "the weight"]
         parts = [*sources.values(), *([] if weights is None else [weights])]
         raw = list(map(as_tuple, parts, labels))
@@ -127,15 +134,18 @@ def _check_levels(
     """Like `check_column`, for a category. Blank text is missing."""
     if set(map(type, values)) == {str} and all(map(str.strip, set(values))):
         return values, []
-    levels = tuple(
-        (str(value) if value.strip() else None)
-        if isinstance(value, str)
-        else None
-        if is_missing(value)
-        else check_number(value, f"{what} in {place(i)}")
-        for i, value in enumerate(values)
-    )
+    levels = tuple(_level(value) for value in values)
     return levels, [i for i, level in enumerate(levels) if level is None]
+
+
+def _level(value: Any) -> Any:
+    """A number stays a number, and anything else, such as a date, becomes text."""
+    if is_missing(value):
+        return None
+    try:
+        return check_number(value, "a level")
+    except InputError:
+        return str(value) if str(value).strip() else None
 
 
 def sorted_levels(

@@ -3,7 +3,7 @@
 The file passes once through three steps, a chunk at a time, so that it may be
 a pipe or larger than memory. Its first lines give the layout, by which the rest
 is cut into columns of text (layout.py). Each column is converted as a whole
-(cells.py). Lastly we make sure that no row is the total of the others.
+(cells.py). Lastly we check that no row is the total of the others (totals.py).
 
 Where a file could mean two things we stop, and name the option that settles it.
 """
@@ -17,23 +17,17 @@ import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import chain, islice
-from math import isclose
 from typing import IO, Any, Union
 
 from pylinreg.support.errors import CsvError
-from pylinreg.tables.cells import QUOTED_NA, Converter, is_number, tidy
+from pylinreg.tables.cells import QUOTED_NA, Converter, tidy
 from pylinreg.tables.layout import SAMPLE_LINES, batches, find_layout
+from pylinreg.tables.totals import TotalsGuard
 
 CHUNK_CELLS = 50_000
 MAX_LINE_LENGTH = 10_000_000
 
 Source = Union[str, "os.PathLike[str]", IO[str], IO[bytes]]
-
-_TOTAL = (
-    r"(?i)(grand |sub-?)?(totals?|totale|totaal|totalt|sum|summe|summa|suma|somme"
-    r"|gesamt\w*|insgesamt|razem|итого|всего|合计|总计|合計|합계|mean|average|mittelwert)"
-    r"( général| general| result)?( ?\(.*\))?:?"
-)
 
 
 class Table(dict[str, list[Any]]):
@@ -151,7 +145,7 @@ def read_chunks(
         converter = Converter(
             layout.separator, decimal, as_text, layout.quotes_text, exact
         )
-        guard = _TotalsGuard([name in as_text - {""} for name in layout.names])
+        guard = TotalsGuard([name in as_text - {""} for name in layout.names])
         data = chain(sample[layout.skip :], lines)
         for cells, numbers in batches(data, layout, CHUNK_CELLS):
             named = {
@@ -161,7 +155,7 @@ def read_chunks(
             others = (named[name] for name in named if name not in as_text)
             table = Table(converter.convert(chosen, numbers, others))
             table.lines = numbers
-            guard.add(cells, table, converter.numeric)
+            guard.add(cells, numbers, {name: table[name] for name in converter.numeric})
             yield table
         guard.finish()
 
@@ -198,10 +192,7 @@ def _choose(columns: Iterable[str] | None, names: list[str]) -> list[str]:
     if len(wanted) > len(asked):
         ordered = sorted(wanted)
         twice = next(a for a, b in zip(ordered, ordered[1:]) if a == b)
-        raise CsvError(
-            f"two columns are called {twice!r}; rename one in the header, or leave "
-            "them out with columns="
-        )
+        raise CsvError(f"two columns are called {twice!r}; rename one in the header")
     return wanted
 
 
@@ -263,61 +254,3 @@ def _prepare_quotes(block: str) -> str:
     if '" ' in block:
         block = re.sub(r'("[^"]*")(?: +(?=[,;|\t\r\n]|\Z))?', r"\1", block)
     return re.sub(r'"NA"(?!")', f'"{QUOTED_NA}"', block)
-
-
-class _TotalsGuard:
-    """Refuses a row of totals: by its label at either end, or by its sums."""
-
-    def __init__(self, exempt: list[bool]) -> None:
-        self.exempt = exempt
-        self.rows = 0
-        self.sums: dict[str, float] = {}
-        self.recent: list[tuple[list[Sequence[str]], Table]] = []  # two chunks
-
-    def add(self, cells: list[Sequence[str]], table: Table, numeric: set[str]) -> None:
-        """Take note of the next chunk."""
-        if not self.recent:
-            self._check_label(cells, table.lines, 0)
-        self.rows += len(table.lines)
-        for name in numeric:
-            total = sum(map(float, filter(None, table[name])))
-            self.sums[name] = self.sums.get(name, 0.0) + total
-        copy = Table({name: table[name][:] for name in numeric})  # the caller owns it
-        copy.lines = table.lines[:]
-        self.recent = [*self.recent[-1:], (cells, copy)]
-
-    def finish(self) -> None:
-        """Check the last rows of the file."""
-        chunks, tables = zip(*self.recent)
-        cells: list[Sequence[str]] = [sum(parts, ()) for parts in zip(*chunks)]
-        lines = [line for table in tables for line in table.lines]
-        for row in range(max(len(lines) - 3, 0), len(lines)):
-            self._check_label(cells, lines, row)
-        # Small numbers add up by chance, so ask for two signs and enough rows.
-        gap = any(c[0].strip() and not c[-1].strip() for c in cells)
-        sums = sum(self._ends_in_sum(name, tables) for name in self.sums)
-        if sums + gap >= 2 and self.rows > (3 if gap and sums > 1 else 6):
-            raise CsvError(
-                f"line {lines[-1]} holds the totals of the rows above it; delete "
-                "the row, or move it up if it is data"
-            )
-
-    def _ends_in_sum(self, name: str, tables: Sequence[Table]) -> bool:
-        last = tables[-1][name][-1]
-        if not last or not isclose(last, self.sums[name] / 2, rel_tol=1e-6):
-            return False
-        # A single value that comes twice, as in a column of 0 and 1, is no total.
-        return sum(table.get(name, []).count(last) for table in tables) == 1
-
-    def _check_label(
-        self, cells: list[Sequence[str]], lines: Sequence[int], row: int
-    ) -> None:
-        column, exempt = next(p for p in zip(cells, self.exempt) if p[0][row].strip())
-        label = column[row].strip()
-        if exempt or is_number(label) or column.count(column[row]) > 1:
-            return  # a label that recurs is a category
-        if re.fullmatch(_TOTAL, label):
-            raise CsvError(
-                f"line {lines[row]}: {label!r} looks like a row of totals; delete "
-                "the row, or name its column in text= if it is data"
-            )
