@@ -62,12 +62,12 @@ class LinearRegression:
         loss: Any = None,
         seed: int | None = 0,
     ) -> None:
-        self.method, self.fit_intercept, self.collinear = (
-            method,
-            fit_intercept,
-            collinear,
-        )
-        self.rate, self.epochs, self.batch_size = rate, epochs, batch_size
+        self.method = method
+        self.fit_intercept = fit_intercept
+        self.collinear = collinear
+        self.rate = rate
+        self.epochs = epochs
+        self.batch_size = batch_size
         self.loss, self.seed = loss, seed
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -116,9 +116,9 @@ class LinearRegression:
         """R² on these rows: 1 - SSE / the SSE of their mean. NaN if y is constant."""
         data = check_data(self.predict(X), y, weights=sample_weight)
         moments = Moments(data)
-        n, *_, total = moments.matrix[0]
-        spread = moments.matrix[-1, -1] - total**2 / n
-        return float(1 - moments.residual_sums([0, 1])[1] / spread) if spread else nan
+        (_, sse) = moments.residual_sums([0, 1])
+        spread = moments.spread_of_y
+        return float(1 - sse / spread) if spread else nan
 
     def __repr__(self) -> str:
         usual = LinearRegression().get_params()

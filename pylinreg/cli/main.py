@@ -20,9 +20,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     0
     """
     if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="backslashreplace"
-        )  # a terminal may lack a letter
+        # A terminal may lack a letter that a name has.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = _run(parser().parse_args(arguments))
         sys.stdout.flush()

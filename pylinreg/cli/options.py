@@ -10,6 +10,13 @@ from pylinreg import __version__
 
 DESCENTS = "batch", "stochastic", "minibatch"
 
+_SPELLINGS = {
+    "header=True": "header=yes",
+    "header=False": "header=no",
+    "ols()": "--method exact",
+    "anova(fit, type=2)": "--anova 2",
+}
+
 _EXAMPLES = """examples:
   pylinreg fit sample:houses "price ~ area + rooms"
   pylinreg fit houses.csv "log(price) ~ area * town" --robust HC3 --diagnostics
@@ -116,12 +123,8 @@ def in_our_words(message: str) -> str:
     >>> in_our_words('use missing="drop", or header=False, or ols()')
     'use --missing drop, or --header no, or --method exact'
     """
-    message = message.replace("header=True", "header=yes").replace(
-        "header=False", "header=no"
-    )
-    message = message.replace("ols()", "--method exact").replace(
-        "anova(fit, type=2)", "--anova 2"
-    )
+    for python, ours in _SPELLINGS.items():
+        message = message.replace(python, ours)
     names = "missing|collinear|encoding|separator|decimal|header|text|rate|epochs|scale"
     pattern = rf"""\b({names})=(?:"([\w-]+)"|\[("[^"]*")\]|(?=(\S)?))"""
 

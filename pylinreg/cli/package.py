@@ -41,11 +41,14 @@ def run_examples(chapters: Sequence[str]) -> bool:
     True
     """
     names = dict.fromkeys(name for c in chapters or [""] for name in modules(c))
-    runner, failed, tried = doctest.DocTestRunner(verbose=False), 0, 0
+    runner = doctest.DocTestRunner(verbose=False)
+    failed = 0
+    tried = 0
     for name in names:
         for test in doctest.DocTestFinder().find(import_module(name)):
             result = runner.run(test)
-            failed, tried = failed + result.failed, tried + result.attempted
+            failed = failed + result.failed
+            tried = tried + result.attempted
     print(f"{tried - failed} passed, {failed} failed")
     return tried > 0 and not failed
 
@@ -62,9 +65,9 @@ def bundle(path: Any) -> None:
     """
     files = {"pylinreg/py.typed": b""}
     for module in map(import_module, modules()):
-        stem = module.__name__.replace(".", "/") + "/__init__" * hasattr(
-            module, "__path__"
-        )
+        stem = module.__name__.replace(".", "/")
+        if hasattr(module, "__path__"):
+            stem += "/__init__"
         source = pkgutil.get_data("pylinreg", f"{stem.partition('/')[2]}.py") or b""
         code = compile(source, f"{stem}.py", "exec", dont_inherit=True, optimize=0)
         checked_by_hash = (3).to_bytes(4, "little") + source_hash(source)  # PEP 552

@@ -52,9 +52,9 @@ class Autopilot:
     def __init__(self, bowl: Bowl, safe: float, steps: float) -> None:
         self.bowl, self.safe, self.steps = bowl, safe, steps
         self.w, self.rate = bowl.start, safe  # kept up to date by the run
-        sums = bowl.scaling.moments.matrix
-        mean, square = sums[0, -1] / sums[0, 0], sums[-1, -1] / sums[0, 0]
-        self.variance = float(square - mean**2) or 1e-20 * bowl.first_height
+        moments = bowl.scaling.moments
+        variance = float(moments.spread_of_y / moments.rows)
+        self.variance = variance or 1e-20 * bowl.first_height
 
     def rates(self, epochs: int) -> Iterator[float]:
         """The default rate for each epoch."""
@@ -69,7 +69,8 @@ class Autopilot:
         bowl = self.bowl
         if bowl.condition == inf:
             return False
-        slope, size = bowl.gradient(w).norm(), max(w.norm(), sqrt(self.variance))
+        slope = bowl.gradient(w).norm()
+        size = max(w.norm(), sqrt(self.variance))
         distance = slope / bowl.flattest
         if distance > self.tolerance * size:
             return False

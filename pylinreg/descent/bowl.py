@@ -12,9 +12,9 @@ lands further away than it began. And the *flattest* direction sets the time: it
 about steepest / flattest steps to get three times closer. That ratio is the bowl's
 *condition number*.
 
-In raw units, with 2,000 square feet beside 3 rooms, it is in the millions, and
-the bowl is a canyon. Standardising the columns makes the bowl round, except as far as
-they are correlated. So we walk in standardised units, and report in the user's.
+In raw units, with 2,000 square feet beside 3 rooms, it is in the millions, and the bowl
+is a canyon. Standardising the columns makes the bowl round, except as far as they are
+correlated. So we walk in standardised units, and report in the user's.
 """
 
 from __future__ import annotations
@@ -56,22 +56,19 @@ class Bowl:
         standardize: bool = True,
         start: Any = None,
     ) -> None:
-        self.data, self.loss, self.standardize = data, as_loss(loss), standardize
-        self.slope, self.squared = (
-            slope_of(self.loss),
-            self.loss.value is squared_loss.value,
-        )
-        moments, encoder = quick_moments(data), data.X.encoder
+        self.data = data
+        self.loss = as_loss(loss)
+        self.standardize = standardize
+        self.slope = slope_of(self.loss)
+        self.squared = self.loss.value is squared_loss.value
+        encoder = data.X.encoder
+        centre = standardize and encoder.intercept
         spread = "length" if standardize else None
-        self.scaling = Scaling(moments, standardize and encoder.intercept, spread)
-        with precision(30):
-            products = self.scaling.products()[
-                1 - encoder.intercept :, 1 - encoder.intercept :
-            ]
-        _check_sizes([*products.diagonal(), moments.matrix[-1, -1] / moments.rows])
-        *rows, last = (unchecked(map(float, row[:-1])) for row in products)
-        self.G, self.c = Matrix(rows), last
-        self.flattest, *_, self.steepest = sorted(2 * [*eigenvalues(self.G)])
+        self.scaling = Scaling(quick_moments(data), centre, spread)
+        self.G, self.c = _mean_products(self.scaling)
+        curvatures = eigenvalues(self.G)
+        self.flattest = min(curvatures)
+        self.steepest = max(curvatures)
         if not self.steepest:
             raise SingularError("every column is 0; there is nothing to fit")
         start = [0] * len(self.G) if start is None else start
@@ -129,20 +126,31 @@ class Bowl:
 
     def _anchor_at(self, w: Vector) -> float:
         moments = self.scaling.moments
-        coefficients, sums = self.scaling.original(w), moments.matrix
+        coefficients = self.scaling.original(w)
         _, sse = moments.residual_sums(coefficients)
-        if sse < (sums[-1, -1] - sums[0, -1] ** 2 / sums[0, 0]) / 1000:
-            _, sse = self.exact_moments.residual_sums(
-                coefficients
-            )  # few digits are left
+        if (
+            sse < moments.spread_of_y / 1000
+        ):  # too few of the quick sums' digits are left
+            _, sse = self.exact_moments.residual_sums(coefficients)
         [height] = floats([sse / (2 * moments.rows)])
         self._anchor = w, self.gradient(w), height
         return height
 
 
-def _check_sizes(mean_squares: list[Any]) -> None:
-    if any(x and not _LARGEST**-2 < Fraction(x) < _LARGEST**2 for x in mean_squares):
+def _mean_products(scaling: Scaling) -> tuple[Matrix, Vector]:
+    """G and c, as floats."""
+    moments = scaling.moments
+    first = 0 if moments.encoder.intercept else 1
+    with precision(30):
+        products = scaling.products()[first:, first:]
+    squares = [
+        *map(Fraction, products.diagonal()),
+        moments.matrix[-1, -1] / moments.rows,
+    ]
+    if any(square and not _LARGEST**-2 < square < _LARGEST**2 for square in squares):
         raise InputError(
             "descent works in floats, and needs values from 1e-140 to 1e140 in size; "
             "change the units of the data, or use ols()"
         )
+    *G, c = (Vector(floats(row[:-1])) for row in products)
+    return Matrix(G), c

@@ -207,9 +207,11 @@ def check_gradient(
     Component [1] is 4, but should be 8.
     """
     w = Vector(floats(check_numbers(point, "the point")))
-    claimed, steps = Vector(floats(Vector(gradient(w)))), _steps(w, "central")
+    claimed = Vector(floats(Vector(gradient(w))))
+    steps = _steps(w, "central")
     found, rough = (_differences(f, w, k * steps, central=True) for k in (1, 2))
-    share, rounding = check_positive(tolerance, "tolerance"), 1e-15 * abs(f(w))
+    share = check_positive(tolerance, "tolerance")
+    rounding = 1e-15 * abs(f(w))
     # The numerical slope has errors of its own: from the curve's bend, and rounding.
     allowed = (
         share * abs(a) + abs(a - b) + rounding / h

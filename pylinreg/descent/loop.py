@@ -143,7 +143,8 @@ def minibatch_descent(
     ([1, 2, 3], True)
     """
     data = check_data(X, y, intercept=intercept, names=names, missing=missing)
-    bowl, momentum = Bowl(data, loss, standardize, start), check_momentum(momentum)
+    bowl = Bowl(data, loss, standardize, start)
+    momentum = check_momentum(momentum)
     n = len(data.y)
     size = min(n, check_whole(n if batch_size is None else batch_size, "batch_size", 1))
     controls = {"rate": rate, "epochs": epochs, "tolerance": tolerance}
@@ -152,17 +153,14 @@ def minibatch_descent(
     )
     order = _order(n, shuffle, replace, generator(seed))
     if size == n and not replace:
-        name, batches, gradient = "Batch descent", *_all_rows(bowl)
+        name, feed = "Batch descent", _all_rows(bowl)
     elif size == 1:
-        name, batches, gradient = "Stochastic descent", *_single_rows(bowl, order)
+        name = "Stochastic descent"
+        feed = _single_rows(bowl, order)
     else:
-        name, batches, gradient = (
-            "Mini-batch descent",
-            *_few_rows(bowl, order, size, rate is None),
-        )
-    descent = descend(
-        bowl.start, watch.rates(), batches, gradient, bowl.slope, momentum
-    )
+        name = "Mini-batch descent"
+        feed = _few_rows(bowl, order, size, even=rate is None)
+    descent = descend(bowl.start, watch.rates(), *feed, bowl.slope, momentum)
     return watch.follow(name, descent)
 
 

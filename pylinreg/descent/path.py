@@ -15,6 +15,7 @@ from pylinreg.support.report import Record, Report, number, record
 from pylinreg.support.values import counted
 
 MAX_EPOCHS = 10_000_000
+Step = tuple[Vector, float, float]  # w after an epoch, its loss, and the epoch's rate
 _ENDINGS = {
     "tolerance": "It stopped once it was provably within the tolerance.",
     "epochs": "It ran all its epochs.",
@@ -77,9 +78,7 @@ class Path(LinearModel):
         self,
         method: str,
         bowl: Bowl,
-        steps: Sequence[
-            tuple[Vector, float, float]
-        ],  # w, loss and rate, after the start
+        steps: Sequence[Step],
         converged: bool,
         stopped_by: str,
     ) -> None:

@@ -33,7 +33,8 @@ def decaying(rate: float, half_life: float = 10, power: float = 1) -> Schedule:
     >>> [decaying(0.6, half_life=1)(epochs) for epochs in (0, 1, 3)]
     [0.6, 0.3, 0.15]
     """
-    rate, power = check_positive(rate, "rate"), check_positive(power, "power")
+    rate = check_positive(rate, "rate")
+    power = check_positive(power, "power")
     return partial(_decay, rate, check_positive(half_life, "half_life"), power)
 
 

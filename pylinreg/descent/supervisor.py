@@ -15,7 +15,7 @@ from typing import Any
 
 from pylinreg.descent.autopilot import autopilot_for
 from pylinreg.descent.bowl import Bowl
-from pylinreg.descent.path import MAX_EPOCHS, Epoch, Path
+from pylinreg.descent.path import MAX_EPOCHS, Epoch, Path, Step
 from pylinreg.descent.schedules import as_schedule, steepness
 from pylinreg.least_squares.normal_equations import check_enough_rows
 from pylinreg.least_squares.solution import Solution
@@ -54,23 +54,23 @@ class Supervisor:
         verbose: bool = False,
     ) -> None:
         n = len(bowl.data.y)
-        self.bowl, self.callback, self.verbose = bowl, callback, verbose
-        self.noisy, self.momentum = batch_size < n or replace, momentum
+        self.bowl = bowl
+        self.callback = callback
+        self.verbose = verbose
+        self.noisy = batch_size < n or replace
+        self.momentum = momentum
         self.schedule = None if rate is None else as_schedule(rate)
         smallest = batch_size if rate is None else n % batch_size or batch_size
         safe = (1 - momentum * self.noisy) / steepness(bowl, smallest, replace)
         self.pilot = autopilot_for(bowl, safe, n / batch_size, self.noisy)
-        self.early = tolerance is None or check_positive(
+        if tolerance is not None and check_positive(
             tolerance, "tolerance", or_zero=True
-        )
-        if tolerance:
+        ):
             self.pilot.tolerance = float(tolerance)
+        self.early = tolerance != 0  # whether it may stop before the last epoch
         self.must_converge = epochs is None
-        self.epochs = (
-            self._budget()
-            if epochs is None
-            else check_whole(epochs, "epochs", 0, MAX_EPOCHS)
-        )
+        epochs = self._budget() if epochs is None else epochs
+        self.epochs = check_whole(epochs, "epochs", 0, MAX_EPOCHS)
         self.ceiling = max(bowl.first_height, bowl.height(0 * bowl.start))
 
     def _budget(self) -> int:
@@ -88,23 +88,21 @@ class Supervisor:
         hopeful = bowl.condition <= WORST_CONDITION
         if bowl.squared and not self.noisy:
             return 300_000 if hopeful else 3000
-        rows = (
-            (30_000_000 if self.schedule is None else 1_000_000) if hopeful else 200_000
-        )
+        rows = 1_000_000 if self.schedule else 30_000_000  # to visit, in all
+        rows = rows if hopeful else 200_000
         return min(max(rows // n, 100), 1_000_000 if bowl.squared else 200_000)
 
     def rates(self) -> Iterator[float]:
         """The rate for each epoch: the caller's, or the autopilot's."""
         pilot = self.pilot
-        rates = (
-            map(self.schedule, count()) if self.schedule else pilot.rates(self.epochs)
-        )
-        for pilot.rate in rates:
-            yield pilot.rate
+        own = self.schedule
+        for rate in map(own, count()) if own else pilot.rates(self.epochs):
+            pilot.rate = rate
+            yield rate
 
     def follow(self, method: str, descent: Iterable[Vector]) -> Path:
         """Take epochs from a descent, one by one, until there is reason to stop."""
-        steps: list[tuple[Vector, float, float]] = []
+        steps: list[Step] = []
         try:
             stopped_by = self._watch(iter(descent), steps)
         except OverflowError:  # from a loss that uses ** or exp
@@ -114,42 +112,43 @@ class Supervisor:
             raise self._failure()
         return Path(method, self.bowl, steps, converged, stopped_by)
 
-    def _watch(self, descent: Iterator[Vector], steps: list[Any]) -> str:
-        pilot, bowl, before = self.pilot, self.bowl, self.bowl.first_height
+    def _watch(self, descent: Iterator[Vector], steps: list[Step]) -> str:
+        pilot = self.pilot
+        bowl = self.bowl
+        before = self.bowl.first_height
         for epoch, w in zip(range(1, self.epochs + 1), descent):
             pilot.w, height = w, bowl.height(w)
             if not height <= before and self._has_diverged(height, before):
                 raise self._divergence(epoch)
-            steps.append((w, before := height, pilot.rate))
-            if self.verbose and not str(epoch)[1:].strip("0"):  # 1, 2, .. 10, 20, ..
-                print(f"epoch {epoch}: loss {height:.6g}", file=sys.stderr)
-            if self.callback is not None:
-                coefficients = tuple(bowl.scaling.original(w, float))
-                if (
-                    self.callback(Epoch(epoch, coefficients, height, pilot.rate))
-                    is True
-                ):
-                    return "callback"
+            steps.append((w, height, pilot.rate))
+            before = height
+            if self._announce(epoch, w, height) is True:
+                return "callback"
             if self.early and pilot.due(epoch, self.epochs) and pilot.converged(w):
                 return "tolerance"
         return "epochs"
+
+    def _announce(self, epoch: int, w: Vector, height: float) -> object:
+        if self.verbose and not str(epoch)[1:].strip("0"):  # 1, 2, .. 10, 20, ..
+            print(f"epoch {epoch}: loss {height:.6g}", file=sys.stderr)
+        if self.callback is None:
+            return None
+        coefficients = tuple(self.bowl.scaling.original(w, float))
+        return self.callback(Epoch(epoch, coefficients, height, self.pilot.rate))
 
     def _has_diverged(self, height: float, before: float) -> bool:
         """A loss that rises is only a fault if the rate is beyond the stable limit."""
         if not height <= min(1e12 * self.ceiling, 1e299):
             return True
-        if self.schedule is None or self.pilot.rate <= 2 * self.pilot.safe * (
-            1 + self.momentum
-        ):
+        limit = 2 * self.pilot.safe * (1 + self.momentum)
+        if self.schedule is None or self.pilot.rate <= limit:
             return False
         if self.noisy or not self.bowl.squared:
             return height > 100 * self.ceiling
         return height > before + 1e-12 * self.ceiling
 
     def _divergence(self, epoch: int) -> DivergenceError:
-        raw = (
-            "" if self.bowl.standardize else " (raw units often need standardize=True)"
-        )
+        raw = "" if self.bowl.standardize else ", as they easily do in raw units"
         return DivergenceError(
             f"descent diverged in epoch {epoch}: at a rate of {self.pilot.rate:.3g} "
             f"the steps overshoot{raw}; use rate={self.pilot.safe:.2g}"
@@ -164,9 +163,7 @@ class Supervisor:
         elif bowl.condition > WORST_CONDITION / 10:
             cause = f"the columns are nearly collinear ({shape}); remove some"
         elif self.schedule:
-            cause = (
-                "the rate is too small to arrive or too large to settle; leave it out"
-            )
+            cause = "the rate is too small to arrive, or too large to settle; omit it"
         else:
             cause = "the tolerance is out of reach, or the loss is not convex; relax it"
         return ConvergenceError(

@@ -94,10 +94,8 @@ def anova(fit: Fit, type: int = 1) -> Anova:
         raise InputError(
             "to test one fit against another, use compare(smaller, larger)"
         )
-    covariance, sequential = (
-        check_fit(fit)._covariance,
-        check_whole(type, "type", 1, 2) == 1,
-    )
+    covariance = check_fit(fit)._covariance
+    sequential = check_whole(type, "type", 1, 2) == 1
     robust = covariance.label != "classical"
     if sequential and robust:
         raise InputError(
@@ -138,7 +136,8 @@ def _owners(fit: Fit) -> list[Term]:
 
 def _term_positions(fit: Fit) -> _Terms:
     """Where each term's coefficients are. A collinear column has none."""
-    owners, terms = _owners(fit), {term: list[int]() for term in fit.encoder.terms}
+    owners = _owners(fit)
+    terms = {term: list[int]() for term in fit.encoder.terms}
     for j, k in enumerate(fit._solution.kept):
         if k:
             terms[owners[k - 1]].append(j)

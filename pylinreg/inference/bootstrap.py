@@ -92,7 +92,8 @@ def percentile(ordered: Sequence[float], share: float) -> float:
     25.0
     """
     whole, part = divmod(share * (len(ordered) - 1), 1)
-    low, high = ordered[int(whole)], ordered[min(int(whole) + 1, len(ordered) - 1)]
+    low = ordered[int(whole)]
+    high = ordered[min(int(whole) + 1, len(ordered) - 1)]
     return low + part * (high - low)
 
 

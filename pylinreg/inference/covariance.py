@@ -91,7 +91,8 @@ class Covariance(Frozen):
 
     def rounded(self) -> Matrix:
         """V in floats. Where two coefficients are unrelated, the entry is exactly 0."""
-        errors, blur = list(map(square_root, self.variances())), self.solution.blur
+        errors = list(map(square_root, self.variances()))
+        blur = self.solution.blur
         with self.solution.arithmetic():
             return Matrix(
                 to_floats(

@@ -39,8 +39,11 @@ def curvature_test(fit: Fit) -> HypothesisTest:
     >>> curvature_test(lm("y2 ~ x2", datasets.anscombe())).p_value < 1e-10
     True
     """
-    solution, data, f_value = check_fit(fit)._solution, fit.data, nan
-    columns, df = solution.columns(data.X), fit.df_residual - 1
+    solution = check_fit(fit)._solution
+    data = fit.data
+    f_value = nan
+    columns = solution.columns(data.X)
+    df = fit.df_residual - 1
     if df > 0 and solution.explained and not solution.perfect:
         fitted = combine(columns, solution.coefficients)
         if fit.centered:  # an offset changes nothing, but would cost digits
@@ -65,7 +68,9 @@ def breusch_pagan(fit: Fit) -> HypothesisTest:
     >>> breusch_pagan(lm("distance ~ speed", datasets.cars()))
     Breusch-Pagan: chi-squared 3.215 on 1 df, p 0.07297
     """
-    r, statistic, df = Vector(scaled_residuals(fit)), nan, fit.df_model
+    r = Vector(scaled_residuals(fit))
+    statistic = nan
+    df = fit.df_model
     if not isnan(r[0]):
         second = regress(fit.data.X.columns, r * r)
         df = len(second.kept) - 1
@@ -110,7 +115,8 @@ def durbin_watson(fit: Fit) -> HypothesisTest:
     Durbin-Watson: d 1.676, p 0.09363
     """
     r = Vector(scaled_residuals(fit))
-    d, p_value = fsum(x * x for x in r[1:] - r[:-1]) / fsum(r * r), nan
+    d = fsum(x * x for x in r[1:] - r[:-1]) / fsum(r * r)
+    p_value = nan
     if fit.df_residual > 1 and not isnan(d):
         mean, variance = _moments_of_d(fit)
         p_value = Normal(mean, sqrt(variance)).cdf(d) if variance > 1e-12 else nan
@@ -159,7 +165,8 @@ def vif(fit: Fit) -> dict[str, float]:
     >>> vif(ols([[1, 1], [2, 3], [3, 2], [4, 4]], [1, 3, 2, 5]))  # correlation 0.8
     {'x1': 2.7777777777777777, 'x2': 2.7777777777777777}
     """
-    solution, sums = check_fit(fit)._solution, fit.moments.matrix
+    solution = check_fit(fit)._solution
+    sums = fit.moments.matrix
     centre = fit.moments.encoder.intercept / sums[0, 0]
     with solution.arithmetic():
         return {

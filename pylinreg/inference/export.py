@@ -44,7 +44,8 @@ def python_source(solution: Solution) -> str:
     """
     encoder = solution.moments.encoder
     arguments = _identifiers(encoder.inputs)
-    sources, centres = encoder.sources(arguments), _centres(solution)
+    sources = encoder.sources(arguments)
+    centres = _centres(solution)
     terms = _multiply_out(solution, centres)
     inputs = f" from: {ascii(list(encoder.inputs))[1:-1]}" * bool(encoder.inputs)
     body = [f"# Predicts {encoder.response!a}{inputs}"]
@@ -83,7 +84,8 @@ def _centres(solution: Solution) -> dict[int, float]:
 
     The sums give an average of x wherever both some m and m x are columns.
     """
-    sums, recipes = solution.moments.matrix, ((), *solution.moments.encoder.recipes)
+    sums = solution.moments.matrix
+    recipes = ((), *solution.moments.encoder.recipes)
     position = {recipe: k for k, recipe in enumerate(recipes)}
     seen, centres = set(), {}
     for b, recipe in enumerate(recipes):

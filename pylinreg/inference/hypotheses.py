@@ -152,7 +152,8 @@ def compare(smaller: Fit, larger: Fit) -> HypothesisTest:
     >>> compare(ols(x, y), ols([[a, a * a] for a in x], y))  # a curve gains nothing
     Nested models: F 0 on 1 and 2 df, p 1
     """
-    small, large = check_fit(smaller)._solution, check_fit(larger)._solution
+    small = check_fit(smaller)._solution
+    large = check_fit(larger)._solution
     if hasattr(smaller, "scale_test") or hasattr(larger, "scale_test"):
         raise InputError(
             "a fit with scale= has weights of its own, so an F test cannot compare it; "
@@ -162,7 +163,8 @@ def compare(smaller: Fit, larger: Fit) -> HypothesisTest:
     added = len(large.kept) - len(small.kept)
     if added < 1:
         raise InputError("the second model must have more coefficients than the first")
-    covariance, extra = larger._covariance, _extra_columns(small, large)
+    covariance = larger._covariance
+    extra = _extra_columns(small, large)
     if smaller._covariance.label not in ("classical", covariance.label):
         raise InputError("the test uses the larger fit's standard errors; set those")
     if extra is not None:
@@ -192,10 +194,9 @@ def _check_same_rows(a: Fit, b: Fit) -> None:
 
     same = sums(a) == sums(b)
     if same and a._rows and b._rows:
-        comparable = a.data.X.given == b.data.X.given
-        same = floats(a.data.y) == floats(b.data.y) and (
-            a.rows == b.rows or not comparable
-        )
+        same = floats(a.data.y) == floats(b.data.y)
+        if a.data.X.given == b.data.X.given:  # their row numbers mean the same
+            same = same and a.rows == b.rows
     if not same:
         raise InputError(
             f"the fits are to different rows, responses or weights ({a.n:,} rows and "

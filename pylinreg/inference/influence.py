@@ -41,7 +41,8 @@ def scaled_residuals(fit: Fit) -> Floats:
     >>> scaled_residuals(ols([0, 1, 1, 1], [5, 0, 3, 6]))  # sigma is 3
     (0.0, -1.0, 0.0, 1.0)
     """
-    solution, weights = check_fit(fit)._solution, fit.data.float_weights()
+    solution = check_fit(fit)._solution
+    weights = fit.data.float_weights()
     if solution.perfect:
         return (nan,) * fit.n
     sigma = float(square_root(Covariance(solution).noise))

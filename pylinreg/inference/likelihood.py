@@ -214,7 +214,8 @@ class LikelihoodFit(Fit):
     ) -> None:
         solution = fit._solution
         super().__init__(Covariance(solution, known), fit._rows)
-        moments, (w, sigma) = solution.moments.select(solution.kept), path[-1]
+        moments = solution.moments.select(solution.kept)
+        (w, sigma) = path[-1]
         sure = (
             x if x.copy_abs() > e else Decimal(0) for x, e in zip(w, solution.errors)
         )
@@ -256,7 +257,8 @@ class LikelihoodFit(Fit):
         tail = (1 - check_share(level, "level", 0.95)) / 2
         if self.known_sigma:
             return self.sigma, self.sigma
-        law, root = ChiSquared(self.df_residual), self.sigma * sqrt(self.n)
+        law = ChiSquared(self.df_residual)
+        root = self.sigma * sqrt(self.n)
         return root / sqrt(law.inv_sf(tail)), root / sqrt(law.inv_cdf(tail))
 
     def _report(self) -> Report:

@@ -88,10 +88,9 @@ class Sandwich(Covariance):
     def variances_at(self, X: Design) -> list[Decimal]:
         """The variance of the prediction for each row."""
         variances = super().variances_at(X)
+        rows = zip(*self.solution.columns(X)) if self.blind else iter([])
         with self.solution.arithmetic():
-            for i, row in enumerate(
-                zip(*self.solution.columns(X)) if self.blind else ()
-            ):
+            for i, row in enumerate(rows):
                 if self._is_blind(dict(enumerate(map(to_decimal, row)))):
                     variances[i] = UNDEFINED
         return variances
@@ -113,7 +112,8 @@ class Sandwich(Covariance):
 
     def overall_f(self) -> float:
         """Wald's F for the claim that the coefficients only predict a constant."""
-        constant, places = self.solution.constant, range(len(self.solution.kept))
+        constant = self.solution.constant
+        places = range(len(self.solution.kept))
         if constant is None:
             return self.f_value([{j: Decimal(1)} for j in places])
         with self.solution.arithmetic():

@@ -214,7 +214,8 @@ class ScaleFit(Fit):
             errors = [square_root(v / 2) for v in of_Z.inverse_diagonal]
             absolute = [g[0] + Decimal(log(sigma)), *g[1:]]
             ratio = float((constant._solution.sse / self._solution.sse).ln())
-        gain, df = max(0.0, self.n * ratio - 2 * fsum(peak.shifts)), len(g) - 1
+        gain = max(0.0, self.n * ratio - 2 * fsum(peak.shifts))
+        df = len(g) - 1
         p_value = ChiSquared(df).sf(gain) if df else 1.0
         ours = [list(values) for values in constant.data.X.inputs]
         theirs = zip(Z.encoder.inputs, map(list, Z.inputs))

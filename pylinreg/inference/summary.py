@@ -44,7 +44,8 @@ def fit_report(fit: Any, method: str, facts: Sequence[str], level: float) -> Rep
     >>> fit_report(ols([1, 2, 3], [2, 4, 5]), "My", [], 0.95).title
     'My fit of y, 3 rows'
     """
-    title, covariance = f"{method} fit of {fit.moments.subject}", fit._covariance
+    title = f"{method} fit of {fit.moments.subject}"
+    covariance = fit._covariance
     columns = (fit.names, fit.coefficients, fit.standard_errors, fit.t_values)
     rows = zip(*columns, fit.p_values, fit.confidence_intervals(level))
     table = estimate_table("term", "z" if isinf(covariance.df) else "t", level, rows)

@@ -59,11 +59,10 @@ def polynomial(
     >>> ols(polynomial([1, 2, 3, 4], 2), [2, 5, 10, 17]).predict([10])
     (101.0,)
     """
-    plain, degree = (
-        check_predictors(X, names, missing),
-        check_whole(degree, "degree", 0, MAX_DEGREE),
-    )
-    places, powers = range(len(plain.columns)), range(1, degree + 1)
+    plain = check_predictors(X, names, missing)
+    degree = check_whole(degree, "degree", 0, MAX_DEGREE)
+    places = range(len(plain.columns))
+    powers = range(1, degree + 1)
     p = len(places)
     check_width(
         comb(p + degree, p) - 1 if interactions else p * degree, "the polynomial"
@@ -99,7 +98,8 @@ def basis(
     if not isinstance(functions, Mapping) or not all(map(callable, functions.values())):
         raise InputError("functions must map each new column's name to a function")
     check_width(len(functions), "the basis")
-    plain, labels = check_predictors(X, names, missing), list(map(str, functions))
+    plain = check_predictors(X, names, missing)
+    labels = list(map(str, functions))
     recipes = Encoder(labels).recipes
     return _Basis(plain.encoder, labels, recipes, [*functions.values()]).expand(plain)
 

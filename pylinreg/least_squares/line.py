@@ -41,7 +41,8 @@ def fit_line(x: Any, y: Any) -> tuple[float, float]:
         raise InputError("a line has one predictor; for several, use ols()")
     column = exact(data.X.columns[0])
     x, y = Vector(column), Vector(exact(data.y))  # Fractions, which do not round
-    x_mean, y_mean = Fraction(sum(x), len(x)), Fraction(sum(y), len(y))
+    x_mean = Fraction(sum(x), len(x))
+    y_mean = Fraction(sum(y), len(y))
     dx, dy = x - x_mean, y - y_mean
     if dx @ dx <= column.rounded * NOISE**2 * (x @ x):  # 0, or only a float's rounding
         raise SingularError("x is constant, so it has no slope; give two different x")

@@ -141,6 +141,12 @@ class Moments(Frozen):
         return list(map(exact, self.matrix))
 
     @property
+    def spread_of_y(self) -> Fraction:
+        """Σ (y - ȳ)², which is Σ y² - (Σ y)² / n."""
+        sums = self.matrix
+        return Fraction(sums[-1, -1] - sums[0, -1] ** 2 / sums[0, 0])
+
+    @property
     def subject(self) -> str:
         """What was summed, for the title of a report."""
         model = self.encoder.formula or self.encoder.response
@@ -161,7 +167,8 @@ class Moments(Frozen):
     def _merge(self, other: Moments, sign: Callable[[Any, Any], Any]) -> Moments:
         if not isinstance(other, Moments):
             return NotImplemented
-        ours, theirs = self.encoder.coefficient_names, other.encoder.coefficient_names
+        ours = self.encoder.coefficient_names
+        theirs = other.encoder.coefficient_names
         if ours != theirs:
             raise InputError(
                 f"cannot add the moments of {listing(ours)} to those of "

@@ -144,7 +144,8 @@ class _Problem:
     """G and c for the standardised columns. A constant column just gets a 0."""
 
     def __init__(self, method: str, moments: Moments, standardize: bool) -> None:
-        self.method, self.intercept = method, moments.encoder.intercept
+        self.method = method
+        self.intercept = moments.encoder.intercept
         self.scaling = Scaling(
             moments, self.intercept, "deviation" if standardize else None
         )
@@ -165,9 +166,11 @@ class _Problem:
         count = check_whole(wanted, "the number of penalties", 2, MAX_PENALTIES)
         with precision(30):
             if self.method == "lasso":  # no column's pull c can overcome this
-                sizes, span = [abs(self.products[k, -1]) for k in self.free], 1e-4
+                sizes = [abs(self.products[k, -1]) for k in self.free]
+                span = 1e-4
             else:
-                sizes, span = [self.products[k, k] * 100 for k in self.free], 1e-8
+                sizes = [self.products[k, k] * 100 for k in self.free]
+                span = 1e-8
         [top] = to_floats([max(sizes, default=ONE) or ONE], "the penalty")
         top = nextafter(top, inf)
         return [top * span ** (k / (count - 1)) for k in range(count)]
@@ -196,7 +199,8 @@ class _Problem:
             with suppress(NeedsDigits), precision(digits):
                 products = self.products if digits <= 90 else self.scaling.products()
                 rows = [take(products[k], [*self.free, -1]) for k in self.free]
-                G, c = Matrix(row[:-1] for row in rows), [row[-1] for row in rows]
+                G = Matrix(row[:-1] for row in rows)
+                c = [row[-1] for row in rows]
                 solutions = solver(G, c, map(Decimal, penalties))
                 return [dict(zip(self.free, w)) for w in solutions]
             digits *= 2

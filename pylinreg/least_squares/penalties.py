@@ -76,7 +76,8 @@ def wide_ridge_solutions(
             factors.append(multiples, pivot)
             few.append(j)
     A = Matrix(factors.solve(take(row, few)) for row in G)
-    charge, small = inverse(A.T @ A), Matrix(take(G[j], few) for j in few)
+    charge = inverse(A.T @ A)
+    small = Matrix(take(G[j], few) for j in few)
     for penalty in penalties:
         v = Elimination(small + penalty * charge).solve(take(c, few))
         yield list(A @ (charge @ v))

@@ -37,6 +37,14 @@ from pylinreg.support.frozen import Frozen
 from pylinreg.support.report import Record, Result, Table, number, records
 from pylinreg.support.values import Number
 
+_ONE = Fraction(1)
+
+
+def _root(square: Fraction) -> Fraction:
+    """√square, as 1 over a short decimal, so that the slopes share a denominator."""
+    with precision(25):
+        return 1 / Fraction(1 / square_root(to_decimal(square or 1)))
+
 
 class Scaling(Frozen):
     """A centre and a scale for each predictor, and a centre for y.
@@ -60,34 +68,19 @@ class Scaling(Frozen):
         n, *totals = moments.matrix[0]
         means = [total / n for total in totals]
         squares = [total / n for total in moments.matrix.diagonal()[1:]]
-        variances = [square - mean**2 for square, mean in zip(squares, means)]
-        noise = (
-            NOISE**2 * s * rounded for s, rounded in zip(squares, moments.rounded[1:])
-        )
-        constant = tuple(v <= limit for v, limit in zip(variances, noise))
-        about_mean = centre or spread == "deviation"
-        with precision(25):  # 1 / s is a short decimal, so slopes share a denominator
-            units = [
-                1
-                / (
-                    square_root(to_decimal(v if about_mean and not flat else square))
-                    or 1
-                )
-                for v, square, flat in zip(variances, squares, constant)
-            ]
-        self._set(
-            moments=moments,
-            centres=tuple(mean * centre for mean in means),
-            scales=(
-                *(1 / Fraction(u if spread else 1) for u in units[:-1]),
-                Fraction(1),
-            ),
-            constant=constant,
-        )
+        scales, constant = [], []
+        for mean, square, rounded in zip(means, squares, moments.rounded[1:]):
+            variance = square - mean**2
+            constant.append(variance <= rounded * NOISE**2 * square)
+            about_mean = (centre or spread == "deviation") and not constant[-1]
+            scales.append(_root(variance if about_mean else square) if spread else _ONE)
+        self._set(moments=moments, centres=tuple(mean * centre for mean in means))
+        self._set(scales=(*scales[:-1], _ONE), constant=tuple(constant))
 
     def standardized(self, j: int, column: Column) -> tuple[float, ...]:
         """Predictor j, or y for j = -1, in the new units."""
-        ones, unit = ExactColumn([1] * len(column)), 1 / self.scales[j]
+        ones = ExactColumn([1] * len(column))
+        unit = 1 / self.scales[j]
         return combine([exact(column), ones], [unit, -self.centres[j] * unit]).floats()
 
     def products(self) -> Matrix:
@@ -116,10 +109,8 @@ class Scaling(Frozen):
 
     def from_original(self, coefficients: Sequence[Number]) -> tuple[float, ...]:
         """The reverse of `original`."""
-        first, b = (
-            int(self.moments.encoder.intercept),
-            list(map(Fraction, coefficients)),
-        )
+        first = int(self.moments.encoder.intercept)
+        b = list(map(Fraction, coefficients))
         level = b[0] + dot(b[first:], self.centres) - self.centres[-1]
         return floats([level] * first + [*map(mul, b[first:], self.scales)])
 
@@ -143,10 +134,7 @@ class LinearModel(Result):
 
     def __init__(self, encoder: Encoder, coefficients: Sequence[Number]) -> None:
         self._set(encoder=encoder, names=encoder.coefficient_names)
-        self._set(
-            coefficients=floats(list(map(Fraction, coefficients))),
-            _unrounded=coefficients,
-        )
+        self._set(coefficients=floats(coefficients), _unrounded=coefficients)
 
     def predict(self, new: Any) -> tuple[float, ...]:
         """A value for each new row. `new` has the form of the fitted data."""

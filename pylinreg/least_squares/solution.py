@@ -123,7 +123,8 @@ class Solution(Frozen):
         check_choice(collinear, "collinear", ["raise", "drop"])
         # With twice the digits that the sums have, what still looks like 0 is 0.
         longest = max(x.numerator.bit_length() for x in moments.matrix.diagonal())
-        digits, enough = FIRST_DIGITS, FIRST_DIGITS + 2 * longest // 3
+        digits = FIRST_DIGITS
+        enough = FIRST_DIGITS + 2 * longest // 3
         while True:
             try:
                 with precision(digits):
@@ -137,7 +138,9 @@ class Solution(Frozen):
 
     def _take_columns(self, attempt: _Attempt, collinear: str) -> None:
         encoder = self.moments.encoder
-        names, directions, reasons = (INTERCEPT, *encoder.names), [], []
+        names = (INTERCEPT, *encoder.names)
+        directions = []
+        reasons = []
         for k in range(0 if encoder.intercept else 1, len(names)):
             fit = attempt.regress(k)
             if attempt.is_explained(fit):
@@ -177,13 +180,12 @@ class Solution(Frozen):
 
     def _measure_total(self, attempt: _Attempt, error: Decimal) -> None:
         """Measure y from its mean if the model can fit a constant, or else from 0."""
-        sums, constant = self.moments.matrix, None
+        moments, constant = self.moments, None
         if self.moments.encoder.intercept:
             constant = (Decimal(1),) + (Decimal(0),) * (len(self.kept) - 1)
         elif attempt.is_explained(ones := attempt.regress(0)):
             constant = tuple(ones.coefficients)
-        mean_part = sums[0, -1] ** 2 / sums[0, 0] if constant else 0
-        total = to_decimal(sums[-1, -1] - mean_part)
+        total = to_decimal(moments.spread_of_y if constant else moments.matrix[-1, -1])
         flat = total <= (attempt.noise[-1] * attempt.norms[-1]) ** 2
         alone = constant and len(self.kept) == 1
         explained = Decimal(0) if alone else attempt.sure(total - self.sse, error)

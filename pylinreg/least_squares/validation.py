@@ -74,7 +74,8 @@ def holdout(rows: int, test_share: float = 0.25, seed: int | None = 0) -> Split:
     if rows < 2:
         raise InputError("a split needs at least 2 rows")
     size = round(rows * check_share(test_share, "test_share", 0.25))
-    order, size = _shuffled(rows, seed), min(max(size, 1), rows - 1)
+    order = _shuffled(rows, seed)
+    size = min(max(size, 1), rows - 1)
     return sorted(order[size:]), sorted(order[:size])
 
 
@@ -87,7 +88,8 @@ def k_fold(rows: int, folds: int = 5, seed: int | None = 0) -> Iterator[Split]:
     folds = check_whole(folds, "folds", 2)
     if folds > rows:
         raise InputError(f"{folds:,} folds need as many rows, not {rows:,}; use fewer")
-    order, everything = _shuffled(rows, seed), set(range(rows))
+    order = _shuffled(rows, seed)
+    everything = set(range(rows))
     tests = (sorted(order[k::folds]) for k in range(folds))
     return ((sorted(everything.difference(test)), test) for test in tests)
 

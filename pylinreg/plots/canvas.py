@@ -192,9 +192,11 @@ def shorten(text: str, room: float, size: float = FONT) -> str:
     >>> shorten("temperature of the inlet, sensor 12", room=130)
     'temperat…ensor 12'
     """
-    short, keep = text, min(len(text) // 2, int(room / size * 2))
+    short = text
+    keep = min(len(text) // 2, int(room / size * 2))
     while len(short) > room or (keep >= 0 and text_width(short, size) > room):
-        short, keep = f"{text[:keep]}…{text[len(text) - keep :]}", keep - 1
+        short = f"{text[:keep]}…{text[len(text) - keep :]}"
+        keep = keep - 1
     return short
 
 
@@ -211,7 +213,8 @@ def write(
     >>> write(Element("g"), (10, 20), "two\\nlines").text
     'two\\\\nlines'
     """
-    text, size = visible(text), attributes.get("font_size", FONT)
+    text = visible(text)
+    size = attributes.get("font_size", FONT)
     x, y = float(at[0]), at[1] + 0.35 * size
     element = add(parent, "text", x=x, y=y, text_anchor=anchor, **attributes)
     element.text = shorten(text, room, size)
@@ -250,7 +253,9 @@ class Canvas:
 
     def legend(self, keys: Iterable[Key]) -> None:
         """Say what the marks mean, on as many lines as it takes."""
-        x, y, group = float(WIDTH), 0.0, add(self.page, "g", class_="legend")
+        x = float(WIDTH)
+        y = 0.0
+        group = add(self.page, "g", class_="legend")
         for label, look, line, point, band in keys:
             room = min(text_width(visible(label)), 255)
             if x + 30 + room > WIDTH - EDGE:

@@ -136,7 +136,8 @@ def coefficient_plot(fit: Any, level: float = 0.95) -> Figure:
     """
     if not isinstance(fit, (Fit, LinearModel)):
         raise unsuited("coefficient_plot", "one fitted model", fit)
-    level, ends = check_share(level, "level", 0.95), [(nan, nan)] * len(fit.names)
+    level = check_share(level, "level", 0.95)
+    ends = [(nan, nan)] * len(fit.names)
     if isinstance(fit, Fit):
         ends = list(fit.confidence_intervals(level))
     rows = [
@@ -155,7 +156,8 @@ def coefficient_plot(fit: Any, level: float = 0.95) -> Figure:
     [zero] = panel.x([0])
     stroke(panel.marks, [(zero, box.top), (zero, box.bottom)], GUIDE)
     for k, ((name, *numbers), text) in enumerate(zip(rows, texts)):
-        y, (x, low, high) = panel.frame.top + 16 + _ROW * k, panel.x(numbers)
+        y = panel.frame.top + 16 + _ROW * k
+        (x, low, high) = panel.x(numbers)
         write(panel.group, (left - 8, y), name, "end", 170)
         write(panel.group, (right - 2, y), text, room=250)
         if low <= high:
@@ -187,7 +189,8 @@ def penalty_plot(path: PenaltyPath) -> Figure:
     ranked = sorted(
         zip(first.encoder.names, slopes), key=lambda s: -max(map(abs, s[1]))
     )
-    named, rest = ranked[: len(COLOURS)], ranked[len(COLOURS) : _MOST_PATHS]
+    named = ranked[: len(COLOURS)]
+    rest = ranked[len(COLOURS) : _MOST_PATHS]
     canvas, other = Canvas(f"{first.method.title()} path"), Style("#bbb", width=1)
     keys = [Key(name, style(k)) for k, (name, _) in enumerate(named)]
     canvas.legend(keys + [Key(f"{len(rest)} more", other)] * bool(rest))

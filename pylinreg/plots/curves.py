@@ -66,7 +66,8 @@ def fit_plot(result: Any, level: float = 0.95) -> Figure:
     >>> fit_plot(lm("price ~ area * town", datasets.houses()), level=0.9)
     <Figure: price against area, by town>
     """
-    inputs, level = inputs_of(result), check_share(level, "level", 0.95)
+    inputs = inputs_of(result)
+    level = check_share(level, "level", 0.95)
     if not (inputs and inputs.is_curve):
         raise unsuited("fit_plot", f"a model with {_NEEDS}", result)
     groups, canvas = _groups(inputs), Canvas(_subject(inputs))
@@ -120,7 +121,8 @@ def descent_animation(path: Path) -> Figure:
     inputs = inputs_of(path)
     if not (isinstance(path, Path) and inputs and inputs.is_curve):
         raise unsuited("descent_animation", f"a descent with {_NEEDS}", path)
-    groups, canvas = _groups(inputs), Canvas(f"{path.method}: {_subject(inputs)}")
+    groups = _groups(inputs)
+    canvas = Canvas(f"{path.method}: {_subject(inputs)}")
     epochs = early_and_late(path.epochs + 1, _FRAMES)
     models = [*(LinearModel(path.encoder, path.history[k]) for k in epochs[:-1]), path]
     grids = [path.encoder.encode(group.new) for group in groups]
@@ -171,7 +173,8 @@ def _subject(inputs: Inputs) -> str:
 
 
 def _groups(inputs: Inputs) -> list[_Group]:
-    xs, ys = drawable(inputs.column(inputs.numeric[0])), drawable(inputs.data.y)
+    xs = drawable(inputs.column(inputs.numeric[0]))
+    ys = drawable(inputs.data.y)
     if not inputs.levels:
         X = inputs.data.X
         straight = [exact(x).integers for x in X.columns] == [

@@ -32,7 +32,8 @@ from pylinreg.plots.thinning import (
 )
 from pylinreg.support.design import Column
 
-GRID, GUIDE = Style(FAINT, width=1), Style(GREY, "4 3", width=1)
+GRID = Style(FAINT, width=1)
+GUIDE = Style(GREY, "4 3", width=1)
 _HALO: dict[str, Any] = {"stroke": "#fff", "stroke_width": 3, "paint_order": "stroke"}
 
 
@@ -81,7 +82,8 @@ class Panel:
     ) -> None:
         left, top, right, bottom = box or canvas.row(370)[0]
         top, bottom = top + 6, bottom - 46
-        self.canvas, self.group = canvas, add(canvas.page, "g", class_="panel")
+        self.canvas = canvas
+        self.group = add(canvas.page, "g", class_="panel")
         self._taken: list[Box] = []  # by labels
         if y is not None:
             self.y = Scale(y, bottom, top)
@@ -97,7 +99,8 @@ class Panel:
         self.marks = add(self.group, "g", class_="marks", clip_path=f"url(#{name})")
 
     def _draw_y(self, edge: float, right: float) -> float:
-        height, group = self.y.start - self.y.end, add(self.group, "g", class_="y")
+        height = self.y.start - self.y.end
+        group = add(self.group, "g", class_="y")
         ticks = self.y.ticks(max(5, int(height / 30)))
         left = edge + 24 + max(map(text_width, ticks.labels))
         for y, label in zip(ticks.pixels, ticks.labels):
@@ -109,7 +112,8 @@ class Panel:
 
     def _draw_x(self) -> None:
         left, top, right, bottom = self.frame
-        ticks, group = spaced_ticks(self.x), add(self.group, "g", class_="x")
+        ticks = spaced_ticks(self.x)
+        group = add(self.group, "g", class_="x")
         for x, label in zip(ticks.pixels, ticks.labels):
             stroke(group, [(x, top), (x, bottom)], GRID)
             if x + text_width(label) / 2 < right + 27:

@@ -38,14 +38,15 @@ def diagnostic_plot(fit: Fit) -> Figure:
         raise unsuited(
             "diagnostic_plot", "a fit from ols() or lm(), with its rows", fit
         )
-    rows, canvas = influence(fit), Canvas(f"Diagnostics for {fit.moments.subject}")
-    r, weights = rows.internally_studentized, fit.data.float_weights()
+    rows = influence(fit)
+    canvas = Canvas(f"Diagnostics for {fit.moments.subject}")
+    r = rows.internally_studentized
+    weights = fit.data.float_weights()
     e = [residual * sqrt(weight) for residual, weight in zip(rows.residuals, weights)]
-    fitted, studentised = (
-        Axis("fitted value", rows.fitted),
-        Axis("studentised residual", r),
-    )
-    odd, pulling = largest(r, _LABELLED), largest(rows.cooks_distance, _LABELLED)
+    fitted = Axis("fitted value", rows.fitted)
+    studentised = Axis("studentised residual", r)
+    odd = largest(r, _LABELLED)
+    pulling = largest(rows.cooks_distance, _LABELLED)
     boxes = iter([*canvas.row(260, 2), *canvas.row(260, 2)])
 
     def draw(

@@ -107,17 +107,17 @@ class _Contours:
                 f"{solution.collinear[0]}, so the bowl has no single lowest point; "
                 "use loss_plot"
             )
-        (i, j), sums, n = solution.kept, moments.matrix, moments.rows
+        (i, j) = solution.kept
+        sums = moments.matrix
+        n = moments.rows
         a, b, c = sums[i, i] / n, sums[i, j] / n, sums[j, j] / n
         m, d = b / a, c - b * b / a
         self.shear = m if d < c / 500 else 0
         with precision(30):
             roots = [square_root(to_decimal(x)) for x in (a, d)]
         self.m, self.root_a, self.root_d = exact([m - self.shear, *roots]).floats()
-        self.bottom, self.least = (
-            self.place(solution.coefficients),
-            float(solution.sse) / (2 * n),
-        )
+        self.bottom = self.place(solution.coefficients)
+        self.least = float(solution.sse) / (2 * n)
         first, second = solution.names
         if self.shear:
             first += f" + {number(float(m), 12)} × {second}"
@@ -130,7 +130,8 @@ class _Contours:
         return first, second
 
     def radius(self, point: Point) -> float:
-        u, v = point[0] - self.bottom[0], point[1] - self.bottom[1]
+        u = point[0] - self.bottom[0]
+        v = point[1] - self.bottom[1]
         return hypot(self.root_a * (u + self.m * v), self.root_d * v)
 
     def ellipse(self, radius: float) -> tuple[list[float], list[float]]:
@@ -151,7 +152,8 @@ def bowl_plot(paths: Any) -> Figure:
     <Figure: The loss bowl>
     """
     runs = _labelled(paths, "bowl_plot")
-    bowl, canvas = _Contours(_shared_bowl(list(runs.values()))), Canvas("The loss bowl")
+    bowl = _Contours(_shared_bowl(list(runs.values())))
+    canvas = Canvas("The loss bowl")
     keys = [Key(str(label), style(k), point=True) for k, label in enumerate(runs)]
     canvas.legend([*keys, Key("least squares", _BOTTOM, line=False, point=True)])
     walks = [

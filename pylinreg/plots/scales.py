@@ -71,7 +71,8 @@ class Scale:
         self.positive = bool(positive)  # whether it has no place for 0 and below
         values = positive or values or [0]
         with precision(_DIGITS):
-            low, high = to_decimal(min(values)), to_decimal(max(values))
+            low = to_decimal(min(values))
+            high = to_decimal(max(values))
             self.log = self.positive and high > low * Decimal("1.001")  # else the same
             if self.log:
                 low, high = low.log10(), high.log10()
@@ -83,7 +84,9 @@ class Scale:
 
     def __call__(self, values: Sequence[Number]) -> list[float]:
         """The pixel for each value, or NaN for one that has no place."""
-        nan, low, high = float("nan"), float(self.low), float(self.high)
+        nan = float("nan")
+        low = float(self.low)
+        high = float(self.high)
         if self.positive:
             values = [value if value > 0 else nan for value in values]
         if self.log:
@@ -147,7 +150,8 @@ def _powers(low: Decimal, high: Decimal, most: int) -> list[Decimal]:
 
 def _offset(values: Sequence[Decimal]) -> Decimal:
     """The leading digits that all the ticks share, if there are too many to repeat."""
-    furthest, span = max(values, key=abs), values[-1] - values[0]
+    furthest = max(values, key=abs)
+    span = values[-1] - values[0]
     if not span or abs(furthest) < 20_000 * span:
         return Decimal(0)
     unit = Decimal(1).scaleb(span.adjusted() + 1)
@@ -184,5 +188,7 @@ def evenly(values: Sequence[Number], steps: int) -> list[Number]:
     >>> evenly([3.0, 1.0, 2.5], steps=4)
     [1.0, 1.5, 2.0, 2.5, 3.0]
     """
-    kind, low, high = type(values[0]), Fraction(min(values)), Fraction(max(values))
+    kind = type(values[0])
+    low = Fraction(min(values))
+    high = Fraction(max(values))
     return [kind(low + (high - low) * k / steps) for k in range(steps + 1)]

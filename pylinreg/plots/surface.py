@@ -123,10 +123,13 @@ def plane_plot(fit: Any) -> Figure:
         raise unsuited(
             "plane_plot", "two numeric inputs, no category, and the rows", fit
         )
-    names, X, y = inputs.numeric, inputs.data.X, drawable(inputs.data.y)
+    names = inputs.numeric
+    X = inputs.data.X
+    y = drawable(inputs.data.y)
     columns = [drawable(inputs.column(name)) for name in names]
     grid = list(zip(*product(*(evenly(column, _TILES) for column in columns))))
-    heights, fitted = _heights(fit, names, grid), fit.predict(X)
+    heights = _heights(fit, names, grid)
+    fitted = fit.predict(X)
     canvas = Canvas(f"{X.encoder.response} against {names[0]} and {names[1]}")
     above, below = (
         Key(f"data {w} it", s, False, True)

@@ -84,7 +84,8 @@ class IncompleteBeta:
 
     def _nearly_normal(self, drop: float, gap: float) -> tuple[float, float]:
         """Temme's expansion about the normal curve; its error is 0.01 / size^1.5."""
-        p, q = self.a / (self.a + self.b), self.b / (self.a + self.b)
+        p = self.a / (self.a + self.b)
+        q = self.b / (self.a + self.b)
         skew = (q - p) / 3 + (1 - p * q) * gap / (12 * self.size)
         correction = skew * exp(-drop) / sqrt(tau * self.size)
         lower = erfc(copysign(sqrt(drop), gap)) / 2 + correction
@@ -121,7 +122,8 @@ class IncompleteBeta:
             moved = value * exp(max(-700, min(step, 700)))
             if abs(target - log_area) < 1e-6 or abs(step) < 1e-14:
                 return moved
-            previous, value = value, max(_SMALLEST, min(moved, _LARGEST))
+            previous = value
+            value = max(_SMALLEST, min(moved, _LARGEST))
             if value == previous:  # no float is nearer, or the answer is out of range
                 return moved
         raise ConvergenceError(

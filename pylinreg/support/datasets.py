@@ -133,7 +133,8 @@ def houses() -> Table:
     random, rows = generator(1), []
     premiums = [("Hillview", 0), ("Lakeside", 30_000), ("Oldtown", -20_000)]
     for town, premium in premiums * 20:
-        area, age = round(random.uniform(45, 210)), round(random.uniform(0, 60))
+        area = round(random.uniform(45, 210))
+        age = round(random.uniform(0, 60))
         rooms = max(1, round(random.normalvariate(1 + area / 40, 0.8)))
         mean = 40_000 + 1_800 * area + 6_000 * rooms - 700 * age + premium
         price = 100 * round(random.normalvariate(mean, 15_000) / 100)

@@ -142,7 +142,8 @@ def check_coefficients(
     >>> check_coefficients([0, 1], Encoder(["x"]))
     (0, 1)
     """
-    numbers, names = check_numbers(values, what), encoder.coefficient_names
+    numbers = check_numbers(values, what)
+    names = encoder.coefficient_names
     if len(numbers) != len(names):
         raise InputError(
             f"{what} has {counted(len(numbers), 'value')} but needs {len(names)}, "
@@ -189,9 +190,7 @@ def rows_that_count(
     if holes and missing != "drop":
         i, what = min(holes, key=lambda hole: hole[0])
         cure = 'use missing="drop"' if missing else "leave the row out"
-        total = f" ({counted(len(incomplete), 'row')} have gaps)" * (
-            len(incomplete) > 1
-        )
+        total = f" ({len(incomplete):,} rows have gaps)" if len(incomplete) > 1 else ""
         raise InputError(
             f"{what} is missing in {place(i)}{total}; fill it in, or {cure}"
         )

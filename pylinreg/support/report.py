@@ -45,7 +45,8 @@ class Report(NamedTuple):
     def text(self) -> str:
         """Plain text within 80 columns."""
         lines = self._lines()
-        facts, notes = lines[: len(self.facts)], lines[len(self.facts) :]
+        facts = lines[: len(self.facts)]
+        notes = lines[len(self.facts) :]
         tables = [block for table in self.tables for block in _text_table(table)]
         blocks = [_wrap([self.title]), *tables, _wrap(facts), _wrap(notes)]
         return "\n\n".join(filter(None, blocks))
@@ -215,9 +216,8 @@ def _text_table(table: Table) -> Iterator[str]:
 
 
 def _fold(name: str, width: int) -> str:
-    *first, last = [name[i : i + width] for i in range(0, len(name), width or 1)] or [
-        ""
-    ]
+    starts = range(0, len(name) or 1, width or 1)
+    *first, last = (name[i : i + width] for i in starts)
     return "\n".join([*first, last.ljust(width)])
 
 

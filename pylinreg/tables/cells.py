@@ -153,7 +153,9 @@ class Converter:
         quotes_text: bool = False,
         exact: bool = False,
     ) -> None:
-        self.separator, self.mark, self.text = separator, mark, set(text)
+        self.separator = separator
+        self.mark = mark
+        self.text = set(text)
         self.quotes_text, self.exact = quotes_text, exact
         self.numeric: set[str] = set()
         self.fractional: set[str] = set()

@@ -74,9 +74,8 @@ class Formula:
         if not (self.terms or self.intercept):
             raise FormulaError("the formula has no terms and no intercept; add one")
         self.tidy = f"{show(left) if left else ''} ~ {show(right)}".strip()
-        if self.response and any(
-            t[0].name == label_of(self.response) for t in self.terms
-        ):
+        singles = {term[0].name for term in self.terms if len(term) == 1}
+        if self.response and label_of(self.response) in singles:
             raise FormulaError(
                 "the response is on both sides of the ~; remove it from one"
             )
@@ -156,7 +155,8 @@ class Formula:
         )
         for operator, part in pairs:
             while part.kind == "sign":
-                operator, part = "+-"[operator != part.value], part.parts[0]
+                operator = "+-"[operator != part.value]
+                part = part.parts[0]
             if top and part.kind == "number" and constant(part) in (0, 1):
                 self.intercept = (constant(part) == 1) == (operator == "+")
             elif operator == "+":
@@ -240,10 +240,9 @@ class Formula:
         """An expression as a product of powers, so that these can be exact."""
         if node.kind == "group" or (node.kind, node.value) == ("call", "I"):
             return self._powers(node.parts[0], power)
-        if node.kind == "power" and (k := constant(node.parts[1])) in range(
-            1, MAX_DEGREE + 1
-        ):
-            return self._powers(node.parts[0], power * int(k or 1))
+        exponent = constant(node.parts[1]) if node.kind == "power" else None
+        if exponent and exponent in range(MAX_DEGREE + 1):
+            return self._powers(node.parts[0], power * int(exponent))
         if node.kind == "product" and "/" not in node.value:
             powers = merge_powers(self._powers(part, power) for part in node.parts)
         else:

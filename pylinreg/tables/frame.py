@@ -83,7 +83,8 @@ class Frame:
         parts = [*sources.values(), *([] if weights is None else [weights])]
         raw = list(map(as_tuple, parts, labels))
         check_equal_lengths(raw, iter(labels))
-        self._lines, self._before = getattr(table, "lines", ()), first_row - 1
+        self._lines = getattr(table, "lines", ())
+        self._before = first_row - 1
         self.given = len(
             raw[0] if raw else self._lines or next(iter(table.values()), ())
         )
@@ -107,7 +108,8 @@ class Frame:
             self.given, gaps, weights, missing, self.place
         )
         if len(keep) < self.given:
-            columns, self.rows = [take(c, keep) for c in columns], take(self.rows, keep)
+            columns = [take(c, keep) for c in columns]
+            self.rows = take(self.rows, keep)
         self.columns = dict(zip(names, columns))
         self.weights = None if weights is None else columns[-1]
 
@@ -123,9 +125,8 @@ def _is_text(source: Any, values: Sequence[Any]) -> bool:
     if getattr(getattr(source, "dtype", None), "name", "") == "category":
         return True
     present = (value for value in values if not is_missing(value))
-    return isinstance(next(present, 0), str) and all(
-        isinstance(v, str) for v in present
-    )
+    first = next(present, None)
+    return isinstance(first, str) and all(isinstance(v, str) for v in present)
 
 
 def _check_levels(

@@ -206,7 +206,8 @@ class _Sample:
         else:
             width = max(j + 1 for j in range(len(data[0])) if _has_data(data, j))
             names = [f"x{j + 1}" for j in range(width)]
-        mark, text = re.escape(self.separator), "".join(self.lines[skip:])
+        mark = re.escape(self.separator)
+        text = "".join(self.lines[skip:])
         mixed = '"' in text and re.search(rf'"{mark}[-\dN]|\d{mark}"', text)
         quotes_text = bool(mixed) and self.lines[start].startswith('"')
         return Layout(self.separator, names, skip, quotes_text)
@@ -284,7 +285,8 @@ def _to_columns(
         if all(map(str.strip, cells[0])) and not stray:
             return cells, list(numbers)
     filled = list(map(str.strip, map("".join, rows)))
-    rows, kept = list(compress(rows, filled)), list(compress(numbers, filled))
+    rows = list(compress(rows, filled))
+    kept = list(compress(numbers, filled))
     width = max(j + 1 for j, name in enumerate(names) if name is not None)
     for line, row in zip(kept, rows):
         extra = row[width:] + [row[j] for j in spare if j < len(row)]

@@ -84,12 +84,10 @@ def stream_lm(
     """
     if not isinstance(weights, (str, type(None))):
         raise InputError("in a stream, weights must be the name of a column")
-    builder, total, waiting, dropped = (
-        _Builder(formula, weights, missing),
-        None,
-        None,
-        0,
-    )
+    builder = _Builder(formula, weights, missing)
+    total = None
+    waiting = None
+    dropped = 0
     for frame in map(builder.read, chunks):
         dropped += frame.dropped
         if frame.rows and waiting:  # the references are not known yet: keep all levels
@@ -128,8 +126,12 @@ class _Builder:
     def __init__(
         self, text: str, weights: Any, missing: str, response: bool = True
     ) -> None:
-        self.text, self.weights, self.missing = text, weights, missing
-        self.needs_response, self.rows, self.given = response, 0, 0
+        self.text = text
+        self.weights = weights
+        self.missing = missing
+        self.needs_response = response
+        self.rows = 0
+        self.given = 0
         self.seen: dict[str, set[Any]] | None = None
 
     def read(self, data: Any) -> Frame:
@@ -148,7 +150,8 @@ class _Builder:
             missing=self.missing,
             first_row=self.given + 1,
         )
-        self.rows, self.given = self.rows + len(frame.rows), self.given + frame.given
+        self.rows = self.rows + len(frame.rows)
+        self.given = self.given + frame.given
         if frame.rows:
             seen = self.seen or {
                 name: set() for name in frame.columns if name in frame.categories

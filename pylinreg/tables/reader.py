@@ -105,7 +105,8 @@ def join_chunks(chunks: Iterable[Table]) -> Table:
     table.lines = lines
     for name, values in table.items():
         # A column may have looked whole in its first chunks, and not later.
-        first, last = _first_type(values), _first_type(reversed(values))
+        first = _first_type(values)
+        last = _first_type(reversed(values))
         if first is not last:
             table[name] = [None if x is None else last(x) for x in values]
     return table

@@ -64,7 +64,8 @@ def error_at(text: str, place: int, problem: str) -> FormulaError:
         y ~ a $ b
               ^
     """
-    before, after = text[max(place - 40, 0) : place], text[place : place + 30]
+    before = text[max(place - 40, 0) : place]
+    after = text[place : place + 30]
     before, after = (visible(re.sub(r"\s", " ", part)) for part in (before, after))
     return FormulaError(f"{problem}\n    {before}{after}\n    {' ' * len(before)}^")
 
@@ -181,7 +182,9 @@ def show(node: Node, variable: Callable[[str], str] | None = None) -> str:
     >>> show(tree), show(tree, variable=str.upper)
     ('I(log(a)^2 / b)', '(math.log(A) ** 2 / float(B))')
     """
-    kind, value, parts = node.kind, node.value, [show(p, variable) for p in node.parts]
+    kind = node.kind
+    value = node.value
+    parts = [show(p, variable) for p in node.parts]
     if kind == "name":
         return (variable or quoted)(value)
     if kind == "number" and variable:
@@ -194,9 +197,8 @@ def show(node: Node, variable: Callable[[str], str] | None = None) -> str:
     if kind == "power":
         return (" ** " if variable else "^").join(parts)
     if kind not in _LEVELS:
-        return {"text": repr(value), "keyword": f"{value}="}.get(kind, value) + "".join(
-            parts
-        )
+        head = {"text": repr(value), "keyword": f"{value}="}.get(kind, value)
+        return head + "".join(parts)
     text = parts[:1]
     for operator, part in zip(value, parts[1:]):
         part = f"float({part})" if variable and operator == "/" else part  # Python 2
