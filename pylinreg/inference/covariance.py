@@ -101,16 +101,14 @@ class Covariance(Frozen):
                 for row, a in zip(self.matrix, errors)
             )
 
-    def variances_at(self, X: Design) -> list[Decimal]:
-        """The variance of the prediction for each row x, which is xᵀ V x."""
+    def shares_at(self, X: Design) -> list[float]:
+        """The variance of the prediction for each row x, xᵀ V x, as a share of σ²."""
         if self.noise.is_nan():
-            return [UNDEFINED] * len(X)
-        form = quadratic_form(self.matrix, self.solution.columns(X))
-        with precision(30):
-            return [
-                max(Decimal(top), Decimal(0)) / form.denominator
-                for top in form.integers
-            ]
+            return [nan] * len(X)
+        with precision(self.solution.digits):
+            unit = self.matrix / (self.noise or 1)
+        form = quadratic_form(unit, self.solution.columns(X))
+        return [max(share, 0.0) for share in form.floats()]
 
     def f_value(
         self, claims: Sequence[Claim], values: Sequence[Decimal] = (), given: int = 0

@@ -21,7 +21,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
-from math import log, nan, pi
+from math import log, nan, pi, sqrt
 from typing import Any
 
 from pylinreg.inference.covariance import Covariance
@@ -34,7 +34,6 @@ from pylinreg.support.decimals import (
     log_of,
     precision,
     square_root,
-    to_decimal,
     to_floats,
 )
 from pylinreg.support.design import Design, Encoder
@@ -295,8 +294,8 @@ class Fit(Result):
 
     def mean_intervals(self, new: Any, level: float = 0.95) -> Intervals:
         """(low, high) for the *average* y at each new row: where the true line is."""
-        X = self.encoder.encode(new)
-        return self._around_predictions(X, [Decimal(0)] * len(X), level)
+        X = self.encoder.encode(new).exact()
+        return self._around_predictions(X, [0.0] * len(X), level)
 
     def prediction_intervals(
         self, new: Any, level: float = 0.95, *, weights: Any = None
@@ -311,29 +310,29 @@ class Fit(Result):
         2.93 5.87
         0.8 8.0
         """
-        X = self.encoder.encode(new)
+        X = self.encoder.encode(new).exact()
         return self._around_predictions(X, self._noise_at(X, weights), level)
 
-    def _noise_at(self, X: Design, weights: Any) -> list[Decimal]:
+    def _noise_at(self, X: Design, weights: Any) -> list[float]:
+        """The variance of each new row's noise, as a share of σ²."""
         if weights is None and self._weighted:
             raise InputError(
                 "in a weighted fit the noise of a new row depends on its weight; "
                 "give weights=, one number or one per new row"
             )
         each = check_each_positive(1 if weights is None else weights, "weights", len(X))
-        with precision(30):
-            return [self._covariance.noise / to_decimal(weight) for weight in each]
+        return [1 / weight for weight in each]
 
     @property
     def _weighted(self) -> bool:
         return self.moments.weighted
 
     def _around_predictions(
-        self, X: Design, noise: Sequence[Decimal], level: float
+        self, X: Design, noise: Sequence[float], level: float
     ) -> Intervals:
-        with precision(30):
-            totals = [a + b for a, b in zip(self._covariance.variances_at(X), noise)]
-        errors = map(float, map(square_root, totals))
+        sigma = float(square_root(self._covariance.noise))
+        shares = zip(self._covariance.shares_at(X), noise)
+        errors = (sigma * sqrt(of_fit + of_noise) for of_fit, of_noise in shares)
         return self._intervals(self._solution.predict(X), errors, level)
 
     # The same fit, with other standard errors

@@ -85,15 +85,15 @@ class Sandwich(Covariance):
                 for j, (v, classical) in enumerate(pairs)
             ]
 
-    def variances_at(self, X: Design) -> list[Decimal]:
-        """The variance of the prediction for each row."""
-        variances = super().variances_at(X)
+    def shares_at(self, X: Design) -> list[float]:
+        """The variance of the prediction for each row, as a share of σ²."""
+        shares = super().shares_at(X)
         rows = zip(*self.solution.columns(X)) if self.blind else iter([])
         with self.solution.arithmetic():
             for i, row in enumerate(rows):
                 if self._is_blind(dict(enumerate(map(to_decimal, row)))):
-                    variances[i] = UNDEFINED
-        return variances
+                    shares[i] = nan
+        return shares
 
     def f_value(
         self, claims: Sequence[Claim], values: Sequence[Decimal] = (), given: int = 0

@@ -26,7 +26,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import cached_property
-from math import exp, fsum, log
+from math import exp, fsum, inf, log
 from typing import Any, NamedTuple
 
 from pylinreg.inference.fit import Fit, Floats, Intervals, intervals
@@ -39,7 +39,7 @@ from pylinreg.linalg.elimination import ldl, solve
 from pylinreg.linalg.matrix import Matrix
 from pylinreg.linalg.vector import Vector
 from pylinreg.probability.distributions import ChiSquared, Normal
-from pylinreg.support.decimals import precision, square_root, to_decimal, to_floats
+from pylinreg.support.decimals import square_root, to_decimal, to_floats
 from pylinreg.support.design import Design, Encoder
 from pylinreg.support.errors import ConvergenceError, InputError, SingularError
 from pylinreg.support.exact import NOISE, combine, exact, floats
@@ -270,9 +270,8 @@ class ScaleFit(Fit):
             )
         Z = encoder.encode(new if scale is None else scale)
         shifts = X.align(combine(self._of_Z.columns(Z), self._g), "scale")
-        noise = self._noise_at(X, weights)
-        with precision(30):
-            noise = [v * Decimal(2 * s).exp() for v, s in zip(noise, floats(shifts))]
+        pairs = zip(self._noise_at(X, weights), floats(shifts))
+        noise = [share * exp(2 * s) if s < 350 else inf for share, s in pairs]
         return self._around_predictions(X, noise, level)
 
     def scale_records(self, level: float | None = None) -> list[Record]:

@@ -169,6 +169,10 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
             "give one value per row"
         )
 
+    def exact(self) -> Design:
+        """The same, in exact columns, for work that reads them more than once."""
+        return self._with(columns=tuple(map(exact, self.columns)))
+
     def exact_columns(self) -> list[ExactColumn]:
         """The columns as the coefficients see them: an intercept is a column of 1."""
         ones = [ExactColumn(repeat(1, len(self)))] * self.encoder.intercept

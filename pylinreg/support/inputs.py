@@ -56,9 +56,8 @@ class Data(NamedTuple):
 
     def exact(self) -> Data:
         """The same data in exact columns, for work that reads them more than once."""
-        X = self.X._with(columns=tuple(map(exact, self.X.columns)))
         weights = None if self.weights is None else exact(self.weights)
-        return Data(X, exact(self.y), weights)
+        return Data(self.X.exact(), exact(self.y), weights)
 
 
 def check_data(
