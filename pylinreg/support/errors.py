@@ -16,7 +16,7 @@ class PylinregError(ValueError):
 class InputError(PylinregError):
     """Data or an option that cannot be used.
 
-    >>> from pylinreg import ols
+    >>> from pylinreg import InputError, ols
     >>> try:
     ...     ols([1, 2, 3], [2, 4])
     ... except InputError as error:
@@ -28,7 +28,7 @@ class InputError(PylinregError):
 class ShapeError(PylinregError):
     """Vectors or matrices whose sizes do not fit together.
 
-    >>> from pylinreg import Vector
+    >>> from pylinreg import ShapeError, Vector
     >>> try:
     ...     Vector([1, 2]) + Vector([1, 2, 3])
     ... except ShapeError as error:
@@ -40,7 +40,7 @@ class ShapeError(PylinregError):
 class SingularError(PylinregError):
     """A system with no single solution, such as a fit to collinear columns.
 
-    >>> from pylinreg import ols
+    >>> from pylinreg import SingularError, ols
     >>> try:
     ...     ols([7, 7, 7], [1, 2, 4])
     ... except SingularError as error:
@@ -52,7 +52,7 @@ class SingularError(PylinregError):
 class ConvergenceError(PylinregError):
     """An iteration that did not reach its answer.
 
-    >>> from pylinreg import maximum_likelihood
+    >>> from pylinreg import ConvergenceError, maximum_likelihood
     >>> try:
     ...     maximum_likelihood([1, 2, 3], [2, 4, 6])
     ... except ConvergenceError as error:
@@ -64,7 +64,7 @@ class ConvergenceError(PylinregError):
 class DivergenceError(ConvergenceError):
     """A descent whose steps grow instead of shrinking.
 
-    >>> from pylinreg import batch_descent
+    >>> from pylinreg import DivergenceError, batch_descent
     >>> try:
     ...     batch_descent([1, 2, 3], [2, 4, 5], rate=10)
     ... except DivergenceError:
@@ -76,7 +76,7 @@ class DivergenceError(ConvergenceError):
 class FormulaError(PylinregError):
     """A formula that cannot be read, or does not match the table.
 
-    >>> from pylinreg import lm
+    >>> from pylinreg import FormulaError, lm
     >>> try:
     ...     lm("y ~ aera", {"y": [1, 2, 4], "area": [1, 2, 3]})
     ... except FormulaError as error:
@@ -89,7 +89,7 @@ class CsvError(PylinregError):
     r"""A file that cannot be read as a table without guessing.
 
     >>> from io import StringIO
-    >>> from pylinreg import read_csv
+    >>> from pylinreg import CsvError, read_csv
     >>> try:
     ...     read_csv(StringIO("x,y\n1,2\n?,4\n3,5\n"))
     ... except CsvError as error:
