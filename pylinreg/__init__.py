@@ -19,6 +19,7 @@ linalg          vector            dot products
 
 least_squares   line              the best line, by calculus
                 normal_equations  many predictors, and why floats fail
+                packing*          many products in one multiplication
                 moments           sums with no rounding
                 solution*         from the sums to the last digit
                 leverage          how hard each row pulls

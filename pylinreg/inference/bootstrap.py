@@ -9,25 +9,27 @@ middle 95% is a *percentile interval*.
 This assumes independent rows, but neither normal nor even noise. It does need a fair
 number of rows: with only ten, its intervals are too narrow.
 
-A row drawn k times counts just like one row of k times the weight, so we only count.
+A fit needs only sums of products, so a resample need only add up its rows' products.
 """
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from random import Random
 from statistics import stdev
 
 from pylinreg.inference.fit import Fit, Floats, Intervals
 from pylinreg.inference.hypotheses import check_fit
 from pylinreg.inference.robust import KINDS
 from pylinreg.inference.scale import ScaleFit
-from pylinreg.least_squares.solution import regress
+from pylinreg.least_squares.moments import Moments
+from pylinreg.least_squares.packing import grams_of_draws
+from pylinreg.least_squares.solution import Solution
 from pylinreg.support.datasets import generator
 from pylinreg.support.decimals import to_floats
 from pylinreg.support.errors import InputError, SingularError
-from pylinreg.support.exact import ExactColumn, exact, take
+from pylinreg.support.exact import exact
 from pylinreg.support.report import (
     Record,
     Report,
@@ -39,6 +41,7 @@ from pylinreg.support.report import (
 from pylinreg.support.values import check_share, check_whole, counted
 
 MAX_RESAMPLES = 1_000_000
+_AT_ONCE = 25  # resamples in memory, which share the work of making the products
 
 
 def bootstrap(fit: Fit, resamples: int = 1000, *, seed: int | None = 0) -> Bootstrap:
@@ -59,12 +62,10 @@ def bootstrap(fit: Fit, resamples: int = 1000, *, seed: int | None = 0) -> Boots
             "keep this fit's own errors, or give it the plain fit"
         )
     resamples = check_whole(resamples, "resamples", 2, MAX_RESAMPLES)
-    random, samples = generator(seed), []
-    for _ in range(resamples):
+    samples = []
+    for sums in _resampled(fit, resamples, generator(seed)):
         with suppress(SingularError):
-            samples.append(
-                _refit(fit, Counter(sorted(random.choices(range(fit.n), k=fit.n))))
-            )
+            samples.append(to_floats(Solution(sums).coefficients, "a coefficient"))
     if len(samples) < 2:
         raise SingularError(
             f"only {len(samples)} of {resamples:,} resamples could be fitted: the rest "
@@ -73,16 +74,19 @@ def bootstrap(fit: Fit, resamples: int = 1000, *, seed: int | None = 0) -> Boots
     return Bootstrap(fit, samples, failed=resamples - len(samples))
 
 
-def _refit(fit: Fit, counts: Counter[int]) -> Floats:
-    data, intercept = fit.data, fit.moments.encoder.intercept
-    weights = ExactColumn(counts.values())
-    if data.weights is not None:
-        weights *= exact(take(data.weights, counts))
-    columns = [take(data.X.columns[k - 1], counts) for k in fit._solution.kept if k]
-    solution = regress(columns, take(data.y, counts), weights, intercept=intercept)
-    if solution.collinear:
-        raise SingularError(solution.collinear[0])
-    return to_floats(solution.coefficients, "a coefficient")
+def _resampled(fit: Fit, resamples: int, random: Random) -> Iterator[Moments]:
+    """The moments of each resample, for the columns that the fit has kept."""
+    X, y, given = fit.data
+    weights = None if given is None else exact(given)
+    kept = fit._solution.kept
+    predictors = (X.columns[k - 1] for k in kept if k)
+    columns = list(map(exact, [[1] * fit.n, *predictors, y]))
+    whole, rows = fit.moments.select(kept), list(range(fit.n))
+    for done in range(0, resamples, _AT_ONCE):
+        count = min(_AT_ONCE, resamples - done)
+        draws = [sorted(random.choices(rows, k=fit.n)) for _ in range(count)]
+        for sums in grams_of_draws(columns, weights, draws):
+            yield whole._with(matrix=sums)
 
 
 def percentile(ordered: Sequence[float], share: float) -> float:

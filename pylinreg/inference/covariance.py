@@ -36,7 +36,7 @@ from decimal import Decimal
 from functools import cached_property
 from math import isinf, isnan, nan
 
-from pylinreg.least_squares.leverage import quadratic_form
+from pylinreg.least_squares.packing import quadratic_form
 from pylinreg.least_squares.solution import Solution
 from pylinreg.linalg.elimination import Elimination
 from pylinreg.linalg.matrix import Matrix

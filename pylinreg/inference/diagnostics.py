@@ -22,7 +22,7 @@ from pylinreg.inference.covariance import Covariance
 from pylinreg.inference.fit import Fit
 from pylinreg.inference.hypotheses import HypothesisTest, check_fit
 from pylinreg.inference.influence import scaled_residuals
-from pylinreg.least_squares.moments import gram
+from pylinreg.least_squares.packing import gram
 from pylinreg.least_squares.solution import regress
 from pylinreg.linalg.matrix import Matrix
 from pylinreg.linalg.vector import Vector, dot

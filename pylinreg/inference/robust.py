@@ -31,7 +31,7 @@ from typing import Any
 
 from pylinreg.inference.covariance import UNDEFINED, Claim, Covariance, apply, wald
 from pylinreg.least_squares.leverage import leverages
-from pylinreg.least_squares.moments import gram
+from pylinreg.least_squares.packing import gram
 from pylinreg.least_squares.solution import Solution
 from pylinreg.linalg.matrix import Matrix
 from pylinreg.linalg.vector import Vector, dot

@@ -21,27 +21,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from decimal import Decimal
-from fractions import Fraction
 from math import nan
 
+from pylinreg.least_squares.packing import quadratic_form
 from pylinreg.least_squares.solution import Solution
-from pylinreg.linalg.matrix import Matrix
 from pylinreg.support.decimals import precision
-from pylinreg.support.exact import ExactColumn, combine, exact
+from pylinreg.support.exact import ExactColumn, exact
 from pylinreg.support.inputs import Data
-
-
-def quadratic_form(A: Matrix, columns: Sequence[ExactColumn]) -> ExactColumn:
-    """xᵀ A x for each row x, exactly, for a symmetric A.
-
-    >>> list(quadratic_form(Matrix([[2, 1], [1, 0]]), [exact([1, 3]), exact([1, 5])]))
-    [4, 48]
-    """
-    parts: list[ExactColumn] = []
-    for j, (row, column) in enumerate(zip(A, columns)):
-        factors = [*(2 * Fraction(a) for a in row[:j]), row[j]]
-        parts = [combine([*parts, column * combine(columns, factors)], [1, 1])]
-    return parts[0]
 
 
 def leverages(

@@ -22,11 +22,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate, count, islice, repeat, tee
+from itertools import count, islice, repeat, tee
 from math import log
-from operator import add, itemgetter, lshift, mul, or_, sub
+from operator import add, itemgetter, or_, sub
 from typing import Any
 
+from pylinreg.least_squares.packing import gram
 from pylinreg.linalg.matrix import Matrix
 from pylinreg.linalg.vector import unchecked
 from pylinreg.support.design import Encoder
@@ -37,7 +38,6 @@ from pylinreg.support.inputs import Data, check_data, check_some_rows
 from pylinreg.support.values import Number, as_tuple, counted, listing
 
 CHUNK_ROWS = 2000  # rows held at once when reading from an iterator
-_BLOCK_ROWS = 500  # rows packed at once: few enough to stay in the processor's cache
 
 
 class Moments(Frozen):
@@ -218,54 +218,3 @@ def _chunks(X: Iterator[Any], y: Any, weights: Any) -> Iterator[tuple[Any, Any, 
         if not x:
             return check_some_rows(done, done)
         yield x, y, None if weights is None else w
-
-
-def gram(columns: Sequence[ExactColumn], weights: ExactColumn | None = None) -> Matrix:
-    """The weighted dot product of every column with every other, as Fractions.
-
-    >>> gram([exact([1, 1]), exact([0.5, 2])]) * 4 == Matrix([[8, 10], [10, 17]])
-    True
-    """
-    weighted = columns if weights is None else [weights * c for c in columns]
-    totals = _dot_products(weighted, columns)
-    lower = [
-        [
-            Fraction(total, a.denominator * b.denominator)
-            for total, b in zip(row, columns)
-        ]
-        for row, a in zip(totals, weighted)
-    ]
-    return Matrix.symmetric(lower)
-
-
-def _dot_products(
-    left: Sequence[ExactColumn], right: Sequence[ExactColumn]
-) -> list[list[int]]:
-    """dot(left[k], right[j]) for every j up to k. Only speed is gained here.
-
-    Python spends longer starting a multiplication than doing it, so we do many in
-    one. In base ten: to multiply 2, 3 and 4 by 7, pack them as 2_003_004, multiply
-    once, and read 14, 21 and 28 off 14_021_028. Packed products can be summed too,
-    as long as each slot is wide enough for its total.
-    """
-    rows = len(left[0])
-    spare = max(column.bits for column in left) + rows.bit_length() + 1
-    widths = [column.bits + spare for column in right]
-    totals = [0] * len(left)
-    for start in range(0, rows, _BLOCK_ROWS):
-        block = slice(start, start + _BLOCK_ROWS)
-        packed: Iterable[int] = repeat(0)
-        for k, shift in enumerate(accumulate(widths[:-1], initial=0)):
-            packed = list(
-                map(add, packed, map(lshift, right[k].integers[block], repeat(shift)))
-            )
-            totals[k] += sum(map(mul, left[k].integers[block], packed))
-    return [list(_unpack(total, widths[: k + 1])) for k, total in enumerate(totals)]
-
-
-def _unpack(packed: int, widths: Iterable[int]) -> Iterator[int]:
-    for width in widths:
-        half = 1 << (width - 1)  # a slot holds a number from -half to half
-        packed += half
-        yield (packed & (2 * half - 1)) - half
-        packed >>= width
