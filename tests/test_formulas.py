@@ -178,6 +178,21 @@ def test_refusals(formula, message):
         plr.lm(formula, BAD)
 
 
+@pytest.mark.parametrize(
+    "slip", ["new york", "New York.", "New  York", "New\xa0York", "Ｎｅｗ York"]
+)
+def test_a_level_spelt_in_two_ways_is_not_silently_two_levels(slip):
+    table = {"y": [1, 3, 5, 7, 8], "g": ["Ulm", "Ulm", "New York", "New York", slip]}
+    with pytest.raises(plr.InputError, match="spell them alike"):
+        plr.lm("y ~ g", table)
+    assert len(plr.lm("y ~ C(g)", table).names) == 3
+
+
+def test_levels_that_only_look_alike_stay_apart():
+    table = {"y": [1, 3, 5, 9], "g": ["m2", "m2", "m²", "m²"]}
+    assert plr.lm("y ~ g", table).coefficients == (2, 5)
+
+
 def test_limits_on_columns():
     for formula in ("c0 ~ .", "c0 ~ .^30", "c0 ~ " + "*".join(list(WIDE)[1:60])):
         with pytest.raises(plr.PylinregError, match="1,000"):

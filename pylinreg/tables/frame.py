@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
+from unicodedata import east_asian_width, normalize
 
 from pylinreg.support.design import (
     MAX_COLUMNS,
@@ -174,9 +175,17 @@ def sorted_levels(
         )
     alike: dict[str, str] = {}
     for word in words:
-        if (other := alike.setdefault(tidy(word).casefold(), word)) != word:
+        if (other := alike.setdefault(_spelling(word), word)) != word:
             raise InputError(
                 f"column {name!r} has the levels {other!r} and {word!r}, which differ "
-                f"only in case or spacing; spell them alike, {keep}"
+                f"only in case, spacing or a full stop; spell them alike, {keep}"
             )
     return levels
+
+
+def _spelling(word: str) -> str:
+    """The same for "New York", "new  york." and their full-width forms."""
+    narrow = (
+        normalize("NFKC", c) if east_asian_width(c) in ("F", "H") else c for c in word
+    )
+    return " ".join(tidy("".join(narrow)).casefold().removesuffix(".").split())
