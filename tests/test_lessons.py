@@ -3,10 +3,10 @@
 import ast
 import doctest
 import re
-import runpy
 import shutil
 import subprocess
 import sys
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 import pytest
@@ -36,6 +36,13 @@ def links(lesson, mark=""):
 def nodes(path, *kinds):
     body = ast.parse(path.read_text("utf-8")).body
     return [node for node in body if isinstance(node, kinds)]
+
+
+def loaded(path):
+    spec = spec_from_file_location(path.stem, path)
+    module = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return vars(module)
 
 
 def tasks(path):
@@ -98,7 +105,7 @@ def test_a_starter_has_exactly_the_examples_and_imports_of_its_solution(lesson):
 
 @each_lesson
 def test_each_exercise_fails_until_it_is_filled_in(lesson):
-    blank, worked = (runpy.run_path(str(f(lesson))) for f in (starter, solution))
+    blank, worked = (loaded(f(lesson)) for f in (starter, solution))
     for name, _, text in tasks(starter(lesson)):
         for function, passes in [(blank[name], False), (worked[name], True)]:
             names, report = {**blank, name: function}, []

@@ -14,7 +14,8 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress, islice, repeat
+from itertools import chain, compress, islice, repeat
+from math import ceil
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ from pylinreg.support.errors import CsvError
 from pylinreg.tables.cells import is_missing, is_number, tidy
 
 SAMPLE_LINES = 100
+_PIECE_ROWS = 250  # rows split at once; more would keep the garbage collector busy
 
 
 class Layout(NamedTuple):
@@ -240,10 +242,19 @@ def batches(
     >>> list(batches(["1,2", "", "3,4"], layout, max_cells=100))
     [([('1', '3'), ('2', '4')], [2, 4])]
     """
-    reader = _split(lines, layout.separator)
     # What is done once per chunk, such as adding its sums, grows with the width.
     width = len(layout.names)
     size = max(1, max_cells // width, 2 * width if width > 100 else 0)
+    pieces = _pieces(lines, layout, min(size, _PIECE_ROWS))
+    while group := list(islice(pieces, ceil(size / _PIECE_ROWS))):
+        cells, numbers = zip(*group)
+        yield [tuple(chain(*parts)) for parts in zip(*cells)], list(chain(*numbers))
+
+
+def _pieces(
+    lines: Iterable[str], layout: Layout, size: int
+) -> Iterator[tuple[list[Sequence[str]], list[int]]]:
+    reader = _split(lines, layout.separator)
     # zip asks for the count of lines read so far just before it asks for a row.
     counts = map(attrgetter("line_num"), repeat(reader))
     numbered = zip(map((layout.skip + 1).__add__, counts), reader)

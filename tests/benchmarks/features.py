@@ -148,6 +148,11 @@ FEATURES = {
     "Lasso path": (lambda d: plr.lasso_path(d.X, d.y), peer_lasso, False),
     "Batch descent": (lambda d: plr.batch_descent(d.X, d.y), None, False),
     "Mini-batch descent": (lambda d: plr.minibatch_descent(d.X, d.y), None, False),
+    "Fit plot, of one column": (
+        lambda d: plr.plots.fit_plot(plr.ols(d.table["x1"], d.y)).svg,
+        None,
+        False,
+    ),
     "Diagnostic plot": (lambda d: plr.plots.diagnostic_plot(d.fit()).svg, None, False),
     "Matrix product XᵀX": (
         lambda d: ((X := plr.Matrix(d.X)).T @ X)[0],
