@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
-from typing import Any
+from functools import partial
 
 from pylinreg import __version__
 
@@ -31,17 +31,21 @@ def parser() -> ArgumentParser:
     >>> parser().parse_args(["fit", "cars.csv", "y ~ x", "--level", "0.9"]).level
     0.9
     """
-    style: Any = {"epilog": _EXAMPLES, "formatter_class": RawDescriptionHelpFormatter}
+    # Asking the terminal for its width would take longer than a small fit.
+    layout = partial(RawDescriptionHelpFormatter, width=79)
     about = "Linear regression with statistical inference."
-    top = ArgumentParser("pylinreg", description=about, **style)
+    top = ArgumentParser(
+        "pylinreg", description=about, epilog=_EXAMPLES, formatter_class=layout
+    )
     top.add_argument("--version", action="version", version=f"pylinreg {__version__}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    add = partial(commands.add_parser, formatter_class=layout)
 
-    fit = commands.add_parser("fit", help="fit a formula to a CSV file", **style)
+    fit = add("fit", help="fit a formula to a CSV file", epilog=_EXAMPLES)
     _model_options(fit)
     _output_options(fit)
 
-    predict = commands.add_parser("predict", help="predict a second file", **style)
+    predict = add("predict", help="predict a second file", epilog=_EXAMPLES)
     _model_options(predict)
     predict.add_argument("new", help="a CSV file with the predictors' columns")
     keep = "copy this column of the new file to the output too; may be repeated"
@@ -49,13 +53,13 @@ def parser() -> ArgumentParser:
         "--keep", action="append", default=[], metavar="COLUMN", help=keep
     )
 
-    sample = commands.add_parser("sample", help="write a bundled data set as CSV")
+    sample = add("sample", help="write a bundled data set as CSV")
     sample.add_argument("name", help="houses, cars, anscombe or stackloss")
 
-    doctest = commands.add_parser("doctest", help="run the examples in the source")
+    doctest = add("doctest", help="run the examples in the source")
     doctest.add_argument("chapter", nargs="*", help="such as descent, or linalg.vector")
 
-    bundle = commands.add_parser("bundle", help="write pylinreg as one runnable file")
+    bundle = add("bundle", help="write pylinreg as one runnable file")
     bundle.add_argument("file", help="such as pylinreg.pyz")
     return top
 

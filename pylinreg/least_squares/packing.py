@@ -60,22 +60,25 @@ class _Products:
     """In each row, column k times the weighted columns up to k, as one integer."""
 
     def __init__(self, columns: Columns, weights: ExactColumn | None) -> None:
-        self.left = columns
-        self.right = columns if weights is None else [weights * c for c in columns]
+        self.columns, self.weights = columns, weights
         spare = max(c.bits for c in columns) + len(columns[0]).bit_length() + 1
-        self.widths = [column.bits + spare for column in self.right]
+        spare += 0 if weights is None else weights.bits
+        self.widths = [column.bits + spare for column in columns]
 
     def of(self, rows: slice) -> Iterator[Iterator[int]]:
         packed: Iterable[int] = repeat(0)
-        for a, b, shift in zip(self.left, self.right, _shifts(self.widths)):
-            shifted = map(lshift, b.integers[rows], repeat(shift))
-            packed = list(map(add, packed, shifted))
-            yield map(mul, a.integers[rows], packed)
+        weights = None if self.weights is None else self.weights.integers[rows]
+        for column, shift in zip(self.columns, _shifts(self.widths)):
+            x = column.integers[rows]
+            weighted = x if weights is None else map(mul, weights, x)
+            packed = list(map(add, packed, map(lshift, weighted, repeat(shift))))
+            yield map(mul, x, packed)
 
     def matrix(self, totals: Sequence[int]) -> Matrix:
+        scale = 1 if self.weights is None else self.weights.denominator
         lower = []
-        for k, (a, total) in enumerate(zip(self.left, totals), 1):
-            bottoms = (a.denominator * b.denominator for b in self.right)
+        for k, (a, total) in enumerate(zip(self.columns, totals), 1):
+            bottoms = (scale * a.denominator * b.denominator for b in self.columns)
             [tops] = zip(*_unpack([total], self.widths[:k]))
             lower.append(list(map(Fraction, tops, bottoms)))
         return Matrix.symmetric(lower)

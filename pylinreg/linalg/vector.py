@@ -103,10 +103,11 @@ class Vector(tuple[Number, ...]):
         """What to pair our entries with: a vector's entries, or a number repeated."""
         if type(other) in NUMBER_TYPES:
             return repeat(other)
-        if type(other) is not Vector:
-            if not isinstance(other, Iterable):
-                return repeat(check_number(other, f"the value to {verb}"))
-            other = other if hasattr(other, "columns") else Vector(other)
+        if type(other) is Vector and len(other) == len(self):
+            return other
+        if not isinstance(other, Iterable):
+            return repeat(check_number(other, f"the value to {verb}"))
+        other = other if hasattr(other, "columns") else Vector(other)
         if other.shape != (len(self),):
             raise ShapeError(
                 f"cannot {verb} shapes {self.shape} and {other.shape}: "

@@ -185,4 +185,4 @@ def take(values: Sequence[Any], positions: Iterable[int]) -> Sequence[Any]:
     """
     if isinstance(values, ExactColumn):
         return values._with(integers=take(values.integers, positions))
-    return tuple(map(values.__getitem__, positions))
+    return tuple([values[i] for i in positions])

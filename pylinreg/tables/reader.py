@@ -202,7 +202,8 @@ def _open(source: Any, encoding: str, stack: ExitStack) -> Any:
     if isinstance(source, str) and source == "-":
         source = getattr(sys.stdin, "buffer", sys.stdin)
     if isinstance(source, (str, os.PathLike)):
-        source = stack.enter_context(open(source, "rb"))  # noqa: SIM115
+        source = open(source, "rb")  # noqa: SIM115
+        stack.callback(source.close)  # enter_context would import inspect, slowly
     if not hasattr(source, "read"):
         raise OSError('give a path, an open file, or "-" for standard input')
     if isinstance(source.read(0), str):
