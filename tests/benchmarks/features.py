@@ -2,14 +2,14 @@
 
 import gc
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from sklearn import linear_model, model_selection, pipeline, preprocessing
-from timing import agree, best_time, header, line, ratio, rows, seconds
+from timing import agree, best_times, header, line, ratio, rows, seconds
 
 import pylinreg as plr
 
@@ -177,8 +177,8 @@ def beside_peers():
     for name, (ours, theirs, equal) in FEATURES.items():
         if equal:
             agree(ours(d), theirs(d), digits=6)
-        a, b = (f and best_time(lambda f=f: f(d), 0.7) for f in (ours, theirs))
-        line(name, seconds(a), seconds(b) if b else "", ratio(a, b) if b else "")
+        times = best_times(*(partial(f, d) for f in (ours, theirs) if f), budget=2)
+        line(name, *map(seconds, times), *([ratio(*times)] if theirs else ["", ""]))
 
 
 def by_size():
@@ -188,5 +188,5 @@ def by_size():
         assert d.decimals  # made now, so that making them is not timed
     gc.freeze()
     for name, (ours, _, _) in FEATURES.items():
-        times = (best_time(lambda f=ours, d=d: f(d), 0.05) for d in inputs)
+        times = (best_times(partial(ours, d), budget=0.05)[0] for d in inputs)
         line(name, *map(seconds, times))

@@ -3,6 +3,7 @@
 import shutil
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import mpmath
@@ -10,10 +11,10 @@ import numpy as np
 import statsmodels.api as sm
 from timing import (
     agree,
-    best_time,
+    best_times,
     header,
     line,
-    process,
+    processes,
     ratio,
     rows,
     seconds,
@@ -22,6 +23,7 @@ from timing import (
 
 import pylinreg as plr
 
+OURS = [sys.executable, "-m", "pylinreg", "fit"]
 PANDAS = """import sys, pandas, statsmodels.formula.api as smf
 fit = smf.ols(sys.argv[2], pandas.read_csv(sys.argv[1])).fit()
 print(fit.summary(), fit.params["x1"])"""
@@ -33,23 +35,21 @@ def report(work, peer, ours, theirs):
     line(work, peer, seconds(ours), seconds(theirs), ratio(ours, theirs))
 
 
-def command_line(file, p, runs):
+def arguments(folder, n, p):
     formula = "y ~ " + " + ".join(f"x{j}" for j in range(1, p + 1))
-    return formula, process(
-        [sys.executable, "-m", "pylinreg", "fit", file, formula], runs
-    )
+    return [write_csv(folder / "data.csv", n, p), formula]
 
 
 def new_processes(folder):
-    for n, p, runs in [(300, 3, 10), (100_000, 10, 3)]:
-        file = write_csv(folder / "data.csv", n, p)
-        formula, (ours, memory, output) = command_line(file, p, 2 * runs)
+    peers = {"pandas, statsmodels": [sys.executable, "-c", PANDAS]}
+    if shutil.which("Rscript"):
+        peers["R"] = ["Rscript", "-e", R.replace("\n", ";")]
+    for n, p in [(300, 3), (100_000, 10)]:
+        given = arguments(folder, n, p)
+        commands = (command + given for command in (OURS, *peers.values()))
+        (ours, memory, output), *others = processes(*commands, budget=25)
         slope = next(row.split()[1] for row in output.splitlines() if row[:3] == "x1 ")
-        peers = {"pandas, statsmodels": [sys.executable, "-c", PANDAS]}
-        if shutil.which("Rscript"):
-            peers["R"] = ["Rscript", "-e", R.replace("\n", ";")]
-        for name, command in peers.items():
-            theirs, their_memory, output = process([*command, file, formula], runs)
+        for name, (theirs, their_memory, output) in zip(peers, others):
             agree([float(slope)], [float(output.split()[-1])], digits=5)
             work = f"New process, {n:,} x {p} CSV, {memory:.0f} MB"
             report(work, f"{name}, {their_memory:.0f} MB", ours, theirs)
@@ -63,11 +63,12 @@ def summaries():
             return sm.OLS(y, sm.add_constant(X)).fit()
 
         agree(plr.ols(X, y).standard_errors, theirs().bse)
-        ours = best_time(lambda X=X, y=y: str(plr.ols(X, y)), 2)
-        work = f"{n:,} x {p}, fit and summary"
-        report(
-            work, "statsmodels", ours, best_time(lambda f=theirs: str(f().summary()), 2)
+        times = best_times(
+            lambda X=X, y=y: str(plr.ols(X, y)),
+            lambda f=theirs: str(f().summary()),
+            budget=5,
         )
+        report(f"{n:,} x {p}, fit and summary", "statsmodels", *times)
 
 
 def high_precision():
@@ -79,8 +80,8 @@ def high_precision():
         )[0]
 
     agree(plr.ols(X, y).coefficients, theirs())
-    ours = best_time(lambda: plr.ols(X, y).coefficients)
-    report("1,000 x 5, coefficients", "mpmath.qr_solve", ours, best_time(theirs))
+    times = best_times(lambda: plr.ols(X, y).coefficients, theirs, budget=3)
+    report("1,000 x 5, coefficients", "mpmath.qr_solve", *times)
 
 
 def tutorial_loop(X, y, rate, steps, stochastic):
@@ -124,7 +125,9 @@ def descents():
             if stochastic
             else "Batch descent, 10,000 x 10, 1,500 epochs"
         )
-        report(work, "numpy loop", best_time(ours, 2) / per, best_time(theirs, 2) / per)
+        report(
+            work, "numpy loop", *(t / per for t in best_times(ours, theirs, budget=6))
+        )
 
 
 def costs_in_fits():
@@ -136,16 +139,14 @@ def costs_in_fits():
     }
     for name, (n, job) in jobs.items():
         X, y = rows(n, 10)
-        cost, fit = (best_time(lambda f=f, X=X, y=y: f(X, y)) for f in (job, plr.ols))
+        cost, fit = best_times(partial(job, X, y), partial(plr.ols, X, y), budget=2)
         line(f"{name}, {n:,} x 10", seconds(cost), f"{cost / fit:.1f}")
 
 
 def streaming(folder):
     header("command line", "time", "peak memory")
     for n in (100_000, 1_000_000):
-        _, (time, memory, _) = command_line(
-            write_csv(folder / "data.csv", n, 10), 10, 2
-        )
+        [(time, memory, _)] = processes(OURS + arguments(folder, n, 10), budget=10)
         line(f"{n:,} x 10 CSV", seconds(time), f"{memory:.0f} MB")
 
 

@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 import time
+from functools import partial
 
 
 def rows(n, p, seed=0):
@@ -35,30 +36,35 @@ def write_csv(path, n, p):
     return str(path)
 
 
-def best_time(action, budget=1.0):
-    """The shortest of as many runs as fit in the budget, in seconds."""
-    times = []
-    while sum(times) < budget and len(times) < 200:
-        gc.collect()
-        start = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - start)
-    return min(times)
+def best_times(*actions, budget=1.0):
+    """Each action's shortest time. They take turns, so that a busy spell hits all."""
+    times = [[] for _ in actions]
+    while sum(map(sum, times)) < budget and len(times[0]) < 200:
+        for action, record in zip(actions, times):
+            gc.collect()
+            start = time.perf_counter()
+            action()
+            record.append(time.perf_counter() - start)
+    return list(map(min, times))
 
 
-def process(command, runs):
-    """The best wall time, the peak megabytes and the output of a new process."""
-    best = float("inf")
-    for _ in range(runs):
-        start = time.perf_counter()
-        output = subprocess.run(command, capture_output=True, text=True, check=True)
-        best = min(best, time.perf_counter() - start)
+def processes(*commands, budget):
+    """The best wall time, the peak megabytes and the output of each command."""
+    runs = [
+        partial(subprocess.run, c, capture_output=True, text=True, check=True)
+        for c in commands
+    ]
+    times = best_times(*runs, budget=budget)
+    return zip(times, map(peak_memory, commands), (run().stdout for run in runs))
+
+
+def peak_memory(command):
     # A child's peak counts its parent's at the fork, so a small process starts it.
     meter = "import resource as r, subprocess as s, sys; "
     meter += "s.run(sys.argv[1:], stdout=s.DEVNULL, stderr=s.DEVNULL); "
     meter += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
     peak = int(subprocess.check_output([sys.executable, "-S", "-c", meter, *command]))
-    return best, peak / (2**20 if sys.platform == "darwin" else 2**10), output.stdout
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def agree(ours, theirs, digits=8):
