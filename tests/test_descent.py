@@ -396,9 +396,11 @@ def test_estimator_options():
             action()
 
 
-@pytest.mark.parametrize("kind", ["plain", "offset", "years", "twins", "hilbert"])
+@pytest.mark.parametrize(
+    "kind", ["plain", "offset", "scales", "years", "twins", "hilbert"]
+)
 def test_the_quick_sums_agree_with_the_exact_ones(kind):
-    data = check_data(*problem(kind)[:2])
+    data = check_data(*problem(kind, n=300)[:2])
     quick, exact = (
         Scaling(sums(data), True, "deviation") for sums in (quick_moments, plr.Moments)
     )
@@ -407,3 +409,29 @@ def test_the_quick_sums_agree_with_the_exact_ones(kind):
         1e-12,
         1e-14,
     )
+
+
+@pytest.mark.parametrize(
+    ("response", "expected"),
+    [
+        (lambda a, b, i: 3 + 2 * a - b, [3, 2, -1]),  # a perfect fit
+        (lambda a, b, i: 1e12 + a, [1e12, 1, 0]),
+        (lambda a, b, i: 7, [7, 0, 0]),
+        (lambda a, b, i: i // 10 % 2, [0.5, 0, 0]),  # unrelated to either column
+    ],
+)
+def test_whole_numbers_in_many_rows_reach_their_exact_answer(response, expected):
+    X = [(i % 5, i % 2) for i in range(600)]
+    path = plr.batch_descent(X, [response(*row, i) for i, row in enumerate(X)])
+    assert path.converged
+    assert path.coefficients == pytest.approx(expected, rel=1e-6, abs=1e-6)
+    assert min(path.losses) >= 0
+
+
+@pytest.mark.parametrize(
+    ("column", "cause"), [(lambda i: 4, "constant"), (lambda i: i % 5 * 3, "collinear")]
+)
+def test_a_redundant_column_in_many_rows_is_named(column, cause):
+    X = [(i % 5, column(i)) for i in range(600)]
+    with pytest.raises(plr.PylinregError, match=f"'x2' is {cause}"):
+        plr.batch_descent(X, [i % 7 + i % 5 for i in range(600)])

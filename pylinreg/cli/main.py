@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import os
 import sys
 from argparse import Namespace
@@ -19,6 +21,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     1 passed, 0 failed
     0
     """
+    if arguments is None and sys.implementation.name == "cpython":
+        # The process is ours: spare it needless hunts for cycles, now and at exit.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, TextIOWrapper):
         # A terminal may lack a letter that a name has.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -7,7 +7,6 @@ escapes those strings in its own way. So a column called <b>R&D is only ever tex
 from __future__ import annotations
 
 import re
-import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, repeat
 from math import isfinite, isnan, log10
@@ -192,12 +191,15 @@ def visible(text: str) -> str:
 
 
 def _wrap(lines: Iterable[str]) -> str:
-    return "\n".join(
-        line
-        if len(line) <= WIDTH
-        else textwrap.fill(line, WIDTH, subsequent_indent="  ", break_on_hyphens=False)
-        for line in map(visible, lines)
-    )
+    return "\n".join(map(_wrap_line, map(visible, lines)))
+
+
+def _wrap_line(line: str) -> str:
+    if len(line) <= WIDTH:
+        return line
+    import textwrap  # slow to load, and seldom needed
+
+    return textwrap.fill(line, WIDTH, subsequent_indent="  ", break_on_hyphens=False)
 
 
 def _text_table(table: Table) -> Iterator[str]:
