@@ -26,7 +26,7 @@ from pylinreg.support.design import Column
 from pylinreg.support.inputs import Data
 from pylinreg.support.values import WHOLE_FLOATS
 
-FEW_ROWS = 100  # up to here, exact sums cost no more
+FEW_ROWS = 100  # up to here, exact sums cost little
 
 
 def quick_moments(data: Data) -> Moments:
