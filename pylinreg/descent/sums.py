@@ -6,9 +6,14 @@ middling values c, and put c back exactly afterwards:
 
     Σ x x' = Σ (x - c)(x' - c') + c Σ (x' - c') + c' Σ x
 
-For the first sum on the right, geometry lets a built-in do the looping. A dot product
-is the two lengths times the cosine of the angle between the vectors. Shrink both to
-length 1, and if their tips are then d apart, the cosine is 1 - d² / 2.
+The first sum on the right is a dot product, a·b. Python has a fast built-in for the
+distance between two points, so we get it from that. Divide a and b by their lengths,
+to make u and v of length 1. The distance d between their tips has
+
+    d² = (u - v)·(u - v) = 2 - 2 u·v,   so   a·b = ‖a‖ ‖b‖ (1 - d² / 2)
+
+For a = (3, 4) and b = (4, 3), the tips are (0.6, 0.8) and (0.8, 0.6), d² is 0.08, and
+a·b = 5 × 5 × 0.96 = 24.
 """
 
 from __future__ import annotations
@@ -26,13 +31,16 @@ from pylinreg.support.design import Column
 from pylinreg.support.inputs import Data
 from pylinreg.support.values import WHOLE_FLOATS
 
-FEW_ROWS = 100  # up to here, exact sums cost little
+FEW_ROWS = 100  # up to here, exact sums cost little, and match work done by hand
 
 
 def quick_moments(data: Data) -> Moments:
     """The moments, right to about 15 digits of each column's spread.
 
     >>> from pylinreg.support.inputs import check_data
+    >>> data = check_data([1e14, 1e14 + 1, 1e14 + 3], [2.0, 4.5, 5.0])
+    >>> quick_moments(data) == Moments(data)  # a few rows are summed exactly
+    True
     >>> data = check_data(range(1000), [1e14, 1e14 + 1] * 500)
     >>> round(quick_moments(data).spread_of_y)  # each y is 0.5 from the mean
     250

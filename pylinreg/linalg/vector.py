@@ -87,7 +87,7 @@ class Vector(tuple[Number, ...]):
         return unchecked(map(sub, self._partner(other, "subtract"), self))
 
     def __mul__(self, other: Any) -> Vector:
-        if type(other) is float:  # the usual case, twice in each step of a descent
+        if type(other) is float:  # the usual case, and quicker this way
             return unchecked([x * other for x in self])
         return unchecked(map(mul, self, self._partner(other, "multiply")))
 

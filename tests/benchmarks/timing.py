@@ -21,11 +21,6 @@ def rows(n, p, seed=0):
     return X, y
 
 
-def table(n, p):
-    X, y = rows(n, p)
-    return {**{f"x{j}": list(c) for j, c in enumerate(zip(*X), 1)}, "y": y}
-
-
 def write_csv(path, n, p):
     """A file with six significant digits, as spreadsheets hold them."""
     with open(path, "w") as file:
