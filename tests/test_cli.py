@@ -8,6 +8,7 @@ import pytest
 from reference import ROOT, Reference, close, shared
 
 import pylinreg as plr
+from pylinreg.book import line
 from pylinreg.cli.main import main
 
 HOUSES = plr.datasets.houses()
@@ -203,7 +204,7 @@ def test_one_message_and_no_traceback(run, arguments, message):
 
 def test_doctest_fails_if_nothing_ran_or_an_example_is_wrong(run, monkeypatch):
     assert run("doctest", "__main__", status=1) == ""
-    monkeypatch.setattr(plr.fit_line, "__doc__", ">>> 1\n2")
+    monkeypatch.setattr(line.fit_line, "__doc__", ">>> 1\n2")
     assert run("doctest", "line", status=1) == ""
 
 

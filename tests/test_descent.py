@@ -8,8 +8,8 @@ from reference import BASE_Y as y
 from reference import Reference, close, mp, ng, problem
 
 import pylinreg as plr
-from pylinreg.descent.sums import quick_moments
-from pylinreg.least_squares.scaling import Scaling
+from pylinreg.exact.units import Scaling
+from pylinreg.fitting.descent.float_sums import quick_moments
 from pylinreg.support.inputs import check_data
 
 AREA, PRICE = [50, 80, 110, 140, 170], [150, 220, 310, 370, 460]

@@ -6,8 +6,8 @@ from fractions import Fraction
 import pytest
 
 from pylinreg import Matrix
-from pylinreg.least_squares.packing import gram, grams_of_draws, quadratic_form
-from pylinreg.support.exact import exact
+from pylinreg.exact.columns import exact
+from pylinreg.exact.packing import gram, grams_of_draws, quadratic_form
 
 each_seed = pytest.mark.parametrize("seed", range(40))
 

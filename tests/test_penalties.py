@@ -11,7 +11,7 @@ from reference import BASE_Y as y
 from reference import Reference, big, close, mp, problem
 
 import pylinreg as plr
-from pylinreg.least_squares.validation import k_fold
+from pylinreg.fitting.validation import k_fold
 
 
 def awkward(kind, seed=0):

@@ -12,7 +12,7 @@ from typing import Any
 import pylinreg as plr
 from pylinreg.cli.files import chunks_of
 from pylinreg.cli.options import DESCENTS
-from pylinreg.inference.fit import Fit
+from pylinreg.fitting.fit import Fit
 from pylinreg.support.errors import InputError
 from pylinreg.tables.formula import Formula, find_column
 from pylinreg.tables.models import design, model_data, stream_lm
@@ -60,7 +60,7 @@ def fit_model(options: Namespace) -> Any:
         settings = _given(options, "weights", "missing", "collinear")
         fit = stream_lm(options.formula, source, **settings)
         if options.method == "likelihood":
-            from pylinreg.inference.likelihood import fit_constant
+            from pylinreg.fitting.likelihood import fit_constant
 
             fit = fit_constant(fit, "closed", None)
     return fit if options.level is None else fit.at_level(options.level)

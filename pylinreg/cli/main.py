@@ -18,7 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line, and return its exit status.
 
     >>> main(["doctest", "line"])
-    1 passed, 0 failed
+    5 passed, 0 failed
     0
     """
     if arguments is None and sys.implementation.name == "cpython":

@@ -57,7 +57,7 @@ def parser() -> ArgumentParser:
     sample.add_argument("name", help="houses, cars, anscombe or stackloss")
 
     doctest = add("doctest", help="run the examples in the source")
-    doctest.add_argument("chapter", nargs="*", help="such as descent, or linalg.vector")
+    doctest.add_argument("chapter", nargs="*", help="such as descent, or book.vector")
 
     bundle = add("bundle", help="write pylinreg as one runnable file")
     bundle.add_argument("file", help="such as pylinreg.pyz")

@@ -19,8 +19,8 @@ from pylinreg.support.values import listing
 def modules(chapter: str = "") -> list[str]:
     """The modules of a part or a chapter, named with dots or slashes; or all of them.
 
-    >>> modules("linalg/vector.py"), modules("vector") == modules("linalg.vector")
-    (['pylinreg.linalg.vector'], True)
+    >>> modules("book/vector.py"), modules("vector") == modules("book.vector")
+    (['pylinreg.book.vector'], True)
     """
     found = pkgutil.walk_packages(pylinreg.__path__, "pylinreg.")
     names = ["pylinreg", *(module.name for module in found)]
@@ -37,7 +37,7 @@ def run_examples(chapters: Sequence[str]) -> bool:
     """Run the doctests, print the counts, and say whether some ran and all passed.
 
     >>> run_examples(["line"])
-    1 passed, 0 failed
+    5 passed, 0 failed
     True
     """
     names = dict.fromkeys(name for c in chapters or [""] for name in modules(c))
@@ -60,7 +60,7 @@ def bundle(path: Any) -> None:
 
     >>> from io import BytesIO
     >>> bundle(file := BytesIO())
-    >>> "pylinreg/linalg/vector.py" in ZipFile(file).namelist()
+    >>> "pylinreg/book/vector.py" in ZipFile(file).namelist()
     True
     """
     files = {"pylinreg/py.typed": b""}

@@ -10,9 +10,9 @@ from typing import Any
 
 from pylinreg.cli.files import chunks_of, write_rows
 from pylinreg.cli.fitting import fit_model
-from pylinreg.inference.fit import Fit
+from pylinreg.exact.columns import take
+from pylinreg.fitting.fit import Fit
 from pylinreg.support.errors import InputError
-from pylinreg.support.exact import take
 from pylinreg.tables.formula import find_column
 from pylinreg.tables.frame import Frame
 from pylinreg.tables.reader import Table, match_name

@@ -8,9 +8,9 @@ from math import nan
 from operator import lt, ne
 from typing import Any
 
-from pylinreg.inference.fit import Fit
-from pylinreg.least_squares.penalized import PenaltyPath
-from pylinreg.least_squares.scaling import LinearModel
+from pylinreg.fitting.fit import Fit
+from pylinreg.fitting.model import LinearModel
+from pylinreg.fitting.ridge_lasso import PenaltyPath
 from pylinreg.plots.canvas import (
     COLOURS,
     EDGE,
@@ -198,7 +198,7 @@ def penalty_plot(path: PenaltyPath) -> Figure:
         canvas.notes.append(f"These are the {_MOST_PATHS} largest of {len(ranked):,}.")
     if not ranked:
         canvas.notes.append("The model has no slopes to shrink.")
-    plain = set(first._scaling.scales) == {1}
+    plain = set(first.scaling.scales) == {1}
     heights = [0, *chain.from_iterable(values for _, values in ranked)]
     y = Axis("coefficient" if plain else "standardised coefficient", heights)
     panel = Panel(canvas, Axis("penalty", penalties, log=True), y)

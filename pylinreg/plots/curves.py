@@ -12,10 +12,11 @@ from itertools import chain, compress
 from math import isfinite
 from typing import Any, NamedTuple
 
-from pylinreg.descent.path import Path
-from pylinreg.inference.fit import Fit, Intervals
-from pylinreg.inference.scale import ScaleFit
-from pylinreg.least_squares.scaling import LinearModel
+from pylinreg.exact.columns import exact
+from pylinreg.fitting.descent.path import Path
+from pylinreg.fitting.fit import Fit, Intervals
+from pylinreg.fitting.model import LinearModel
+from pylinreg.fitting.varying_sigma import ScaleFit
 from pylinreg.plots.canvas import (
     GREY,
     MAX_SERIES,
@@ -34,7 +35,6 @@ from pylinreg.plots.scales import Axis, drawable, evenly
 from pylinreg.plots.subjects import UNDEFINED, Inputs, inputs_of, unsuited
 from pylinreg.plots.thinning import MAX_POINTS, early_and_late
 from pylinreg.support.design import Column
-from pylinreg.support.exact import exact
 from pylinreg.support.report import number
 from pylinreg.support.values import check_share
 from pylinreg.tables.coding import level_name
@@ -100,11 +100,9 @@ def _bands(
         notes.append("No bands: the standard errors are undefined.")
         return {}
     bands = {"confidence": mean}
-    if fit._weighted:
+    if fit.weighted:
         notes.append("No prediction band: a new row's noise depends on its weight.")
-    elif isinstance(fit, ScaleFit) and len(fit._shared) < len(
-        fit._of_Z.moments.encoder.inputs
-    ):
+    elif isinstance(fit, ScaleFit) and not fit.scale_in_inputs:
         notes.append("No prediction band: sigma depends on a column that is not drawn.")
     elif groups == 1:
         bands["prediction"] = fit.prediction_intervals(group.new, level)

@@ -14,8 +14,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import isnan, sqrt
 
-from pylinreg.inference.fit import Fit
-from pylinreg.inference.influence import influence, largest
+from pylinreg.fitting.fit import Fit
+from pylinreg.fitting.influence import influence, largest
 from pylinreg.plots.canvas import Canvas, Figure, style, write
 from pylinreg.plots.panel import GUIDE, Panel
 from pylinreg.plots.scales import Axis, evenly

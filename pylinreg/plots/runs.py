@@ -20,9 +20,11 @@ from itertools import chain
 from math import cos, hypot, pi, sin, sqrt
 from typing import Any
 
-from pylinreg.descent.path import Path
-from pylinreg.least_squares.moments import Moments
-from pylinreg.least_squares.solution import Solution
+from pylinreg.exact.columns import exact
+from pylinreg.exact.decimals import precision, square_root, to_decimal
+from pylinreg.exact.moments import Moments
+from pylinreg.exact.solution import Solution
+from pylinreg.fitting.descent.path import Path
 from pylinreg.plots.canvas import (
     INK,
     MAX_SERIES,
@@ -39,9 +41,7 @@ from pylinreg.plots.panel import Panel
 from pylinreg.plots.scales import Axis
 from pylinreg.plots.subjects import unsuited
 from pylinreg.plots.thinning import SKIPPED, early_and_late
-from pylinreg.support.decimals import precision, square_root, to_decimal
 from pylinreg.support.errors import InputError
-from pylinreg.support.exact import exact
 from pylinreg.support.report import number, number_beside
 from pylinreg.support.values import check_whole, listing
 
@@ -189,14 +189,14 @@ def bowl_plot(paths: Any) -> Figure:
 
 
 def _shared_bowl(paths: list[Path]) -> Moments:
-    moments = paths[0]._scaling.moments
+    moments = paths[0].scaling.moments
     for path in paths:
         if len(path.names) != 2 or path.loss_name != "squared":
             raise InputError(
                 f"bowl_plot needs 2 coefficients and the squared loss, not "
                 f"{len(path.names)} and the {path.loss_name} loss; use loss_plot"
             )
-        if path._scaling.moments != moments:
+        if path.scaling.moments != moments:
             raise InputError(
                 "descents on different data are in different bowls; use loss_plot, "
                 "or a bowl_plot for each"

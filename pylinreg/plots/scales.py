@@ -17,8 +17,8 @@ from fractions import Fraction
 from math import ceil, floor, inf, log10
 from typing import NamedTuple
 
-from pylinreg.support.decimals import precision, to_decimal
-from pylinreg.support.exact import floats
+from pylinreg.exact.columns import floats
+from pylinreg.exact.decimals import precision, to_decimal
 from pylinreg.support.values import Number
 
 _DIGITS = 60

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from pylinreg.descent.path import Path
-from pylinreg.inference.fit import Fit
-from pylinreg.least_squares.penalized import PenaltyPath
-from pylinreg.least_squares.scaling import LinearModel
+from pylinreg.fitting.descent.path import Path
+from pylinreg.fitting.fit import Fit
+from pylinreg.fitting.model import LinearModel
+from pylinreg.fitting.ridge_lasso import PenaltyPath
 from pylinreg.plots.canvas import MAX_SERIES
 from pylinreg.support.errors import InputError
 from pylinreg.support.inputs import Data

@@ -13,10 +13,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
+from pylinreg.exact.columns import ExactColumn, exact, take
 from pylinreg.support.errors import InputError
-from pylinreg.support.exact import ExactColumn, exact, take
 from pylinreg.support.frozen import Frozen
-from pylinreg.support.values import Number, as_tuple, check_numbers, counted, listing
+from pylinreg.support.values import (
+    Number,
+    as_tuple,
+    check_numbers,
+    counted,
+    listing,
+    name_rows,
+)
 
 MAX_COLUMNS = 1000
 INTERCEPT = "(Intercept)"
@@ -75,8 +82,17 @@ class Encoder(Frozen):
         """The columns of X for new rows, given in the form of the fitted data."""
         built = isinstance(new, Design) and type(new.encoder) is type(self)
         if built and new.encoder.names == self.names:
-            return new._with(encoder=self)  # type: ignore[no-any-return]
+            return new.copy_with(encoder=self)  # type: ignore[no-any-return]
         return self._build(new)
+
+    def check_addable(self, other: Encoder) -> None:
+        """Refuse to add the sums of columns that are not the same columns."""
+        ours, theirs = self.coefficient_names, other.coefficient_names
+        if ours != theirs:
+            raise InputError(
+                f"cannot add the moments of {listing(ours)} to those of "
+                f"{listing(theirs)}; every chunk needs the same columns"
+            )
 
     def sources(self, arguments: Sequence[str]) -> list[str]:
         """Python source for each ingredient, given a variable for each input."""
@@ -120,6 +136,7 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
     given: int  # how many rows there were before any was left out
     dropped: int = 0
     labels: tuple[Any, ...] = ()  # pandas' labels for the rows given
+    row_names: Sequence[str] = ()  # what the user calls each of the rows given
 
     def __init__(
         self,
@@ -153,7 +170,17 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
         plain = self.inputs is self.columns
         inputs = columns if plain else tuple(take(v, positions) for v in self.inputs)
         rows = take(self.rows, positions)
-        return self._with(columns=columns, inputs=inputs, rows=rows)
+        return self.copy_with(columns=columns, inputs=inputs, rows=rows)
+
+    def label(self, row: int) -> str:
+        """What to call a row, given its number: its name, or else that number."""
+        return self.row_names[row - 1] if self.row_names else str(row)
+
+    def name_rows(self, rows: Sequence[int]) -> str:
+        """Rows as a phrase for a message, by their names if they have any."""
+        if self.row_names:
+            return listing(repr(self.label(row)) for row in rows)
+        return name_rows(rows)
 
     def align(self, values: Any, what: str) -> Sequence[Any]:
         """A value for each of our rows, from one per row kept or one per row given."""
@@ -171,7 +198,7 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
 
     def exact(self) -> Design:
         """The same, in exact columns, for work that reads them more than once."""
-        return self._with(columns=tuple(map(exact, self.columns)))
+        return self.copy_with(columns=tuple(map(exact, self.columns)))
 
     def exact_columns(self) -> list[ExactColumn]:
         """The columns as the coefficients see them: an intercept is a column of 1."""

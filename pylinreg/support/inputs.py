@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import filterfalse
 from typing import Any, NamedTuple
 
+from pylinreg.exact.columns import ExactColumn, exact, floats, take
 from pylinreg.support.design import (
     Column,
     Design,
@@ -20,7 +21,6 @@ from pylinreg.support.design import (
     split_columns,
 )
 from pylinreg.support.errors import InputError
-from pylinreg.support.exact import ExactColumn, exact, floats, take
 from pylinreg.support.values import (
     Number,
     check_choice,
@@ -85,17 +85,17 @@ def check_data(
         raise InputError(f"intercept must be True or False, not {intercept!r}")
     if design.encoder.formula and design.encoder.intercept and not intercept:
         raise InputError("to fit a formula with no intercept, write 0 + in it")
-    encoder = design.encoder._with(
+    encoder = design.encoder.copy_with(
         intercept=bool(intercept and design.encoder.intercept)
     )
     if not encoder.formula and isinstance(getattr(y, "name", None), str):
-        encoder = encoder._with(response=y.name)
+        encoder = encoder.copy_with(response=y.name)
     if not encoder.coefficient_names:
         raise InputError("there is nothing to fit: give a column, or an intercept")
     y = _flatten(design.align(y, "y"))
     if weights is not None:
         weights = design.align(weights, "weights")
-    data = _clean(Data(design._with(encoder=encoder), y, weights), missing)
+    data = _clean(Data(design.copy_with(encoder=encoder), y, weights), missing)
     if first_row is None:
         check_some_rows(len(data.X), data.X.given)
     return data
@@ -125,12 +125,14 @@ def check_alongside(data: Data, Z: Any, what: str, missing: str) -> tuple[Data, 
         ours = set(data.X.rows)
         more = more.take([i for i, row in enumerate(more.rows) if row in ours])
     else:
-        more = more.take(data.X.align(range(len(more)), what))._with(rows=data.X.rows)
+        more = more.take(data.X.align(range(len(more)), what)).copy_with(
+            rows=data.X.rows
+        )
     more = check_predictors(more, missing=missing)
     theirs = set(more.rows)
     kept = data.take([i for i, row in enumerate(data.X.rows) if row in theirs])
     dropped = data.X.dropped + len(data.y) - len(kept.y)
-    return kept._replace(X=kept.X._with(dropped=dropped)), more
+    return kept._replace(X=kept.X.copy_with(dropped=dropped)), more
 
 
 def check_coefficients(
@@ -163,6 +165,16 @@ def check_some_rows(kept: int, given: int) -> None:
     if not kept:
         raise InputError(
             "no rows are left to fit: each has a missing value or a weight of 0"
+        )
+
+
+def check_enough_rows(rows: int, coefficients: int) -> None:
+    """Each row is one equation, so fewer rows than unknowns cannot settle them."""
+    if rows < coefficients:
+        raise InputError(
+            f"{counted(rows, 'row')} cannot settle "
+            f"{counted(coefficients, 'coefficient')}; add rows, use fewer columns, "
+            "or use ridge() or lasso()"
         )
 
 
@@ -229,9 +241,9 @@ def as_design(X: Any, names: Any = None, first_row: int = 1, what: str = "X") ->
     else:
         encoder = Encoder(check_names(names, len(columns) if count else len(names)))
     if own_names is not None:  # new rows will come under the frame's own names
-        encoder = encoder._with(inputs=tuple(own_names))
+        encoder = encoder.copy_with(inputs=tuple(own_names))
     design = Design(columns, encoder, range(first_row, first_row + count))
-    return design._with(labels=row_labels(X))
+    return design.copy_with(labels=row_labels(X))
 
 
 def _flatten(y: Sequence[Any]) -> Sequence[Any]:
@@ -258,7 +270,7 @@ def _clean(data: Data, missing: str | None) -> Data:
     weights = None if data.weights is None else numbers(data.weights, "the weight")
     keep, dropped = rows_that_count(len(X), gaps, weights, missing, place)
     inputs = columns if X.inputs is X.columns else X.inputs
-    X = X._with(columns=columns, inputs=inputs, dropped=X.dropped + dropped)
+    X = X.copy_with(columns=columns, inputs=inputs, dropped=X.dropped + dropped)
     return (
         Data(X, y, weights) if len(keep) == len(X) else Data(X, y, weights).take(keep)
     )

@@ -14,11 +14,9 @@ from numbers import Real
 from reprlib import repr as brief
 from typing import Any
 
+from pylinreg.book.vector import Number as Number
 from pylinreg.support.errors import InputError
 
-# Any kind of number. A union would not do: type checkers know that a Decimal and a
-# float cannot be added, but not that our formulas never mix them.
-Number = Any
 NUMBER_TYPES = frozenset({float, int, bool, Fraction, Decimal})
 WHOLE_FLOATS = 2**53  # below this, every whole number is a float
 

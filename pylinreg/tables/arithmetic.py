@@ -13,10 +13,10 @@ from fractions import Fraction
 from operator import truediv
 from typing import Any
 
-from pylinreg.least_squares.basis import MAX_DEGREE
+from pylinreg.exact.columns import MAX_DENOMINATOR_BITS, ExactColumn, combine, exact
+from pylinreg.fitting.basis import MAX_DEGREE
 from pylinreg.support.design import Column
 from pylinreg.support.errors import FormulaError, InputError
-from pylinreg.support.exact import MAX_DENOMINATOR_BITS, ExactColumn, combine, exact
 from pylinreg.support.inputs import Place
 from pylinreg.support.values import listing
 from pylinreg.tables.syntax import Node, error_at, show

@@ -21,10 +21,10 @@ from math import prod
 from operator import eq
 from typing import Any, NamedTuple
 
-from pylinreg.least_squares.basis import multiply_out
+from pylinreg.exact.columns import ExactColumn
+from pylinreg.fitting.basis import multiply_out
 from pylinreg.support.design import Column, Design, Encoder, Recipe, Term, check_width
 from pylinreg.support.errors import FormulaError, InputError
-from pylinreg.support.exact import ExactColumn
 from pylinreg.support.report import literal
 from pylinreg.support.values import listing
 from pylinreg.tables.arithmetic import Calculator
@@ -95,7 +95,9 @@ class FormulaEncoder(Encoder):
         columns = multiply_out(ingredients, self.recipes)
         inputs = (frame.columns[name] for name in self.inputs)
         X = Design(columns, self, frame.rows, inputs)
-        return X._with(given=frame.given, dropped=frame.dropped, labels=frame.labels)
+        return X.copy_with(
+            given=frame.given, dropped=frame.dropped, labels=frame.labels
+        )
 
     def frame(self, new: Any, **options: Any) -> Frame:
         """New rows, checked against the levels that the model knows."""

@@ -22,7 +22,7 @@ from collections.abc import Collection, Iterable
 from itertools import chain
 from typing import Any, NamedTuple
 
-from pylinreg.least_squares.basis import MAX_DEGREE, power_name
+from pylinreg.fitting.basis import MAX_DEGREE, power_name
 from pylinreg.support.design import MAX_COLUMNS
 from pylinreg.support.errors import FormulaError
 from pylinreg.support.values import listing

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 from unicodedata import east_asian_width, normalize
 
+from pylinreg.exact.columns import take
 from pylinreg.support.design import (
     MAX_COLUMNS,
     check_equal_lengths,
@@ -17,7 +18,6 @@ from pylinreg.support.design import (
     row_labels,
 )
 from pylinreg.support.errors import InputError
-from pylinreg.support.exact import take
 from pylinreg.support.inputs import Place, rows_that_count
 from pylinreg.support.values import (
     as_tuple,

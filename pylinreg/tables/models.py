@@ -10,9 +10,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, cast
 
-from pylinreg.inference.fit import Fit
-from pylinreg.least_squares.moments import Moments
-from pylinreg.linalg.matrix import Matrix
+from pylinreg.book.matrix import Matrix
+from pylinreg.exact.moments import Moments
+from pylinreg.fitting.fit import Fit
 from pylinreg.support.design import Column, Design, Encoder
 from pylinreg.support.errors import FormulaError, InputError
 from pylinreg.support.inputs import Data, check_some_rows
@@ -97,7 +97,7 @@ def stream_lm(
         waiting = frame if frame.rows else waiting
     check_some_rows(builder.rows, builder.given)
     total = _add(total, builder.data(cast(Frame, waiting), builder.encoder()))
-    return Fit.from_moments(total._with(dropped=dropped), collinear)
+    return Fit.from_moments(total.copy_with(dropped=dropped), collinear)
 
 
 def _add(total: Moments | None, data: Data) -> Moments:
@@ -108,7 +108,7 @@ def _add(total: Moments | None, data: Data) -> Moments:
 def _rearranged(moments: Moments, encoder: Encoder) -> Moments:
     """The sums for other columns, matched by name. A new level was 0 until now."""
     if moments.encoder.names == encoder.names:
-        return moments._with(encoder=encoder)
+        return moments.copy_with(encoder=encoder)
     old = {name: k for k, name in enumerate(moments.encoder.names, 1)}
     places = [0, *map(old.get, encoder.names), -1]
     rows = [None if i is None else list(moments.matrix[i]) for i in places]
@@ -117,7 +117,7 @@ def _rearranged(moments: Moments, encoder: Encoder) -> Moments:
         for row in rows
     )
     rounded = tuple(k is not None and moments.rounded[k] for k in places)
-    return moments._with(matrix=matrix, rounded=rounded, encoder=encoder)
+    return moments.copy_with(matrix=matrix, rounded=rounded, encoder=encoder)
 
 
 class _Builder:

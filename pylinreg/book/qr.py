@@ -1,0 +1,114 @@
+"""Least squares by mirrors: the QR factorisation.
+
+XᵀX multiplies the columns together, which doubles the digits that floats lose. QR works
+on X itself, and it is what most statistics programs do.
+
+It uses reflections, which keep every length and so cannot magnify rounding. A mirror
+through the origin is described by the vector v of length 1 at right angles to it. The
+part of x along v is (v·x) v, and reflecting x turns that part around:
+
+    x  ->  x - 2 (v·x) v
+
+The mirror half way between x and the first axis lays x on that axis, so that all its
+other entries become 0. Householder's method does that to the first column of X, then to
+the second from its second entry down, and so on. What is left is a triangle R above
+rows of zeros. The mirrors together act as a matrix Q, whose columns have length 1 and
+are at right angles, and X = Q R.
+
+Reflect y in the same mirrors, and the residuals keep their length. Now w can only
+affect their top p entries, and the best it can do is to make those 0:
+
+    R w = Qᵀy
+
+When the residuals are small, this loses half as many digits as the normal equations.
+When they are large and the columns nearly collinear, it can lose just as many.
+"""
+
+from __future__ import annotations
+
+from math import copysign, sqrt
+
+from pylinreg.book.elimination import back_substitute, rounding
+from pylinreg.book.matrix import Matrix
+from pylinreg.book.vector import Vector
+from pylinreg.support.errors import ShapeError, SingularError
+
+
+def mirror(x: Vector, k: int = 0) -> Vector:
+    """The mirror that clears x below entry k, and leaves the entries above k alone.
+
+    Two mirrors would do, one for each end of the axis. We take the far end, because
+    the near one subtracts nearly equal numbers when x is close to the axis already.
+
+    >>> x = Vector([3.0, 4.0])
+    >>> [round(entry, 10) + 0 for entry in reflect(x, [mirror(x)])]
+    [-5.0, 0.0]
+    """
+    length = Vector(x[k:]).norm()
+    v = Vector([0.0] * k + [x[k] + copysign(length, x[k])] + list(x[k + 1 :]))
+    return v / (v.norm() or 1.0)  # a column of zeros needs no mirror
+
+
+def reflect(x: Vector, mirrors: list[Vector]) -> Vector:
+    """The image of x in each mirror in turn.
+
+    >>> reflect(Vector([3, 4]), [Vector([1, 0])])
+    Vector([-3, 4])
+    """
+    for v in mirrors:
+        x = x - 2 * (v @ x) * v
+    return x
+
+
+def householder(X: Matrix) -> tuple[list[Vector], Matrix]:
+    """The mirrors that make X a triangle, and the triangle R.
+
+    >>> mirrors, R = householder(Matrix([[0.0, 1.0], [2.0, 1.0]]))
+    >>> [[round(entry, 10) for entry in row] for row in R]
+    [[-2.0, -1.0], [0.0, 1.0]]
+    """
+    n, p = X.shape
+    if n < p:
+        raise ShapeError(f"QR needs at least as many rows as columns, not {X.shape}")
+    mirrors: list[Vector] = []
+    columns = []  # of R
+    for k, column in enumerate(X.columns):
+        column = reflect(column, mirrors)
+        mirrors.append(mirror(column, k))
+        top = reflect(column, mirrors[k:])[: k + 1]
+        columns.append(list(top) + [0.0] * (p - 1 - k))
+    return mirrors, Matrix(columns).T
+
+
+def qr(X: Matrix) -> tuple[Matrix, Matrix]:
+    """Q and R. The mirrors in reverse order turn the first p axes into Q's columns.
+
+    >>> Q, R = qr(Matrix([[3, 1], [4, 2], [0, 2]]))
+    >>> [[round(entry, 10) + 0 for entry in row] for row in Q @ R]
+    [[3.0, 1.0], [4.0, 2.0], [0.0, 2.0]]
+    """
+    n, p = X.shape
+    mirrors, R = householder(X)
+    axes = [Vector([float(i == k) for i in range(n)]) for k in range(p)]
+    return Matrix(reflect(axis, mirrors[::-1]) for axis in axes).T, R
+
+
+def solve_by_qr(X: Matrix, y: Vector) -> Vector:
+    """The w that solves R w = Qᵀy.
+
+    These points lie on a line of slope 2. So far from 0, the normal equations in floats
+    get one digit of it right, and QR about eight:
+
+    >>> X = Matrix([[1, 30_000_001], [1, 30_000_002], [1, 30_000_004]])
+    >>> round(solve_by_qr(X, Vector([2, 4, 8]))[1], 6)
+    2.0
+    """
+    mirrors, R = householder(X)
+    for k, column in enumerate(X.columns):
+        # R[k, k] is the length of what the earlier columns cannot make of this one.
+        if abs(R[k, k]) <= 5 * rounding(1.0) * sqrt(len(y)) * column.norm():
+            raise SingularError(
+                f"in floats, the column of coefficient {k + 1} is a combination of "
+                "those before it; remove it, or measure it from its mean"
+            )
+    return back_substitute(R, reflect(y, mirrors))

@@ -1,1 +1,0 @@
-"""Finding the best line by walking downhill."""

@@ -1,0 +1,1 @@
+"""Arithmetic with no rounding, and Decimals with a bound on theirs."""

@@ -1,0 +1,214 @@
+"""Exact sums: all that least squares needs to know about the data.
+
+The normal equations use the data only through sums of products, XᵀX and Xᵀy, and the
+SSE needs just one more, yᵀy. These are the *moments*. A row may have a *weight*: with
+a weight of 2, its squared residual counts twice, and so do its products.
+
+Floats fail because they round those sums. But every float is an integer times a
+power of two, and Python's integers do not round. Scale each column until it is whole,
+
+    0.5, 1.25, 3  =  (2, 5, 12) / 4
+
+and the sums can be made with no error at all. The normal equations, the worst method
+in floats, then become the best there is.
+
+Exact sums have a second gift: the order of adding no longer matters. Data can be
+summed in chunks, on different days or different machines, and the chunks' moments
+add up to the very same numbers as one pass would give.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import count, islice, repeat, tee
+from math import log
+from operator import add, itemgetter, sub
+from typing import Any
+
+from pylinreg.book.matrix import Matrix
+from pylinreg.book.vector import Vector
+from pylinreg.exact.columns import ExactColumn, exact, floats, take
+from pylinreg.exact.packing import gram
+from pylinreg.support.design import Encoder
+from pylinreg.support.errors import InputError
+from pylinreg.support.frozen import Frozen
+from pylinreg.support.inputs import Data, check_data, check_some_rows
+from pylinreg.support.values import Number, as_tuple, counted
+
+CHUNK_ROWS = 2000  # rows held at once when reading from an iterator
+
+
+class Moments(Frozen):
+    """The exact sums of products of the columns 1, x₁, ..., xₚ and y.
+
+    >>> sums = Moments.of([1, 2, 3], [2, 4, 5])
+    >>> [[int(total) for total in row] for row in sums.matrix]
+    [[3, 6, 11], [6, 14, 25], [11, 25, 45]]
+
+    So n = 3, Σx = 6, Σy = 11, Σx² = 14, Σxy = 25 and Σy² = 45. Chunks add up:
+
+    >>> Moments.of([1, 2], [2, 4]) + Moments.of([3], [5]) == sums
+    True
+    """
+
+    matrix: Matrix  # of Fractions
+    rows: int
+    dropped: int  # rows left out for a missing value
+    rounded: tuple[int, ...]  # of each column, as in ExactColumn
+    log_weights: Fraction  # Σ log(weight), which the likelihood needs
+    weighted: bool
+    encoder: Encoder
+
+    def __init__(self, data: Data) -> None:
+        X, y, weights = data.exact()
+        columns = [ExactColumn(repeat(1, len(y))), *map(exact, X.columns), exact(y)]
+        logs = exact([] if data.weights is None else [*map(log, floats(data.weights))])
+        self._set(
+            matrix=gram(columns, None if weights is None else exact(weights)),
+            rows=len(y),
+            dropped=X.dropped,
+            rounded=tuple(column.rounded for column in columns),
+            log_weights=Fraction(sum(logs.integers), logs.denominator),
+            weighted=weights is not None,
+            encoder=X.encoder,
+        )
+
+    @classmethod
+    def of(
+        cls,
+        X: Any,
+        y: Any,
+        *,
+        weights: Any = None,
+        intercept: bool = True,
+        names: Any = None,
+        missing: str = "raise",
+    ) -> Moments:
+        """The moments of some data, with the options of `ols`.
+
+        If X is an iterator, only a chunk of it is in memory at a time.
+
+        >>> Moments.of((i % 7 for i in range(5000)), iter(range(5000))).rows
+        5000
+        """
+        options: Any = {"intercept": intercept, "names": names, "missing": missing}
+        chunks = (
+            _chunks(X, y, weights) if isinstance(X, Iterator) else [(X, y, weights)]
+        )
+        parts = (
+            cls(check_data(x, y, weights=w, first_row=first, **options))
+            for first, (x, y, w) in zip(count(1, CHUNK_ROWS), chunks)
+        )
+        total: Moments = sum(parts)  # type: ignore[assignment]
+        return total
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Sequence[Any]], **options: Any) -> Moments:
+        """The moments of rows that each hold the predictors and then y.
+
+        >>> Moments.from_rows([(1, 2), (2, 4)]) == Moments.of([1, 2], [2, 4])
+        True
+        """
+        left, right = tee(as_tuple(row, f"row {i}") for i, row in enumerate(rows, 1))
+        X = map(itemgetter(slice(-1)), left)
+        return cls.of(X, (row[-1] if row else None for row in right), **options)
+
+    def select(self, positions: Sequence[int]) -> Moments:
+        """The moments of some columns, and y. Position 0 is the intercept's."""
+        names = [self.encoder.names[k - 1] for k in positions if k]
+        chosen = [0, *filter(None, positions), -1]
+        return self.copy_with(
+            matrix=Matrix(Vector(take(self.matrix[i], chosen)) for i in chosen),
+            rounded=take(self.rounded, chosen),
+            encoder=Encoder(names).copy_with(intercept=0 in positions),
+        )
+
+    def residual_sums(self, w: Sequence[Number]) -> tuple[list[Fraction], Fraction]:
+        """Xᵀr and rᵀr for the residuals r = y - X w, exactly, without the rows.
+
+        >>> Moments.of([1, 2, 3], [2, 4, 5]).residual_sums([0, 2])  # r is 0, 0, -1
+        ([Fraction(-1, 1), Fraction(-3, 1)], Fraction(1, 1))
+        """
+        first = 0 if self.encoder.intercept else 1
+        factors = exact([*[0] * first, *(-Fraction(x) for x in w), 1])
+        with_r = [row.dot(factors) for row in self._exact_rows]
+        return with_r[first:-1], exact(with_r).dot(factors)
+
+    @cached_property
+    def _exact_rows(self) -> list[ExactColumn]:
+        return list(map(exact, self.matrix))
+
+    @property
+    def spread_of_y(self) -> Fraction:
+        """Σ (y - ȳ)², which is Σ y² - (Σ y)² / n."""
+        sums = self.matrix
+        return Fraction(sums[-1, -1] - sums[0, -1] ** 2 / sums[0, 0])
+
+    @property
+    def subject(self) -> str:
+        """What was summed, for the title of a report."""
+        model = self.encoder.formula or self.encoder.response
+        return f"{model}, {counted(self.rows, 'row')}"
+
+    @property
+    def notes(self) -> list[str]:
+        """What was left out, for the notes of a report."""
+        note = f"Dropped {counted(self.dropped, 'row')} with a missing value."
+        return [note] if self.dropped else []
+
+    def __add__(self, other: Moments) -> Moments:
+        return self._merge(other, add)
+
+    def __sub__(self, other: Moments) -> Moments:
+        return self._merge(other, sub)
+
+    def _merge(self, other: Moments, sign: Callable[[Any, Any], Any]) -> Moments:
+        if not isinstance(other, Moments):
+            return NotImplemented
+        self.encoder.check_addable(other.encoder)
+        return self.copy_with(
+            matrix=sign(self.matrix, other.matrix),
+            rows=sign(self.rows, other.rows),
+            dropped=sign(self.dropped, other.dropped),
+            rounded=tuple(map(max, self.rounded, other.rounded)),
+            log_weights=sign(self.log_weights, other.log_weights),
+            weighted=self.weighted or other.weighted,
+        )
+
+    def __radd__(self, zero: int) -> Moments:
+        return self if zero == 0 else NotImplemented  # sum() starts from 0
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Moments):
+            return NotImplemented
+        return self._value() == other._value()
+
+    def __hash__(self) -> int:
+        return hash(self._value())
+
+    def _value(self) -> tuple[object, ...]:
+        return self.matrix, self.rows, self.log_weights, self.encoder.coefficient_names
+
+    def __repr__(self) -> str:
+        columns = counted(len(self.encoder.names), "predictor")
+        return f"<Moments of {counted(self.rows, 'row')} and {columns}>"
+
+
+def _chunks(X: Iterator[Any], y: Any, weights: Any) -> Iterator[tuple[Any, Any, Any]]:
+    """Read X, y and the weights side by side, a chunk at a time."""
+    ys, ws = (
+        part if isinstance(part, Iterator) else iter(as_tuple(part, what))
+        for part, what in [(y, "y"), (() if weights is None else weights, "weights")]
+    )
+    for done in count(0, CHUNK_ROWS):
+        x, y, w = (list(islice(part, CHUNK_ROWS)) for part in (X, ys, ws))
+        if len(y) != len(x) or (weights is not None and len(w) != len(x)):
+            raise InputError(
+                f"X, y and any weights must be equally long, but one ends after row "
+                f"{done + min(len(x), len(y), len(x if weights is None else w)):,}"
+            )
+        if not x:
+            return check_some_rows(done, done)
+        yield x, y, None if weights is None else w

@@ -1,0 +1,181 @@
+"""Ridge and lasso: curing overfitting by charging for large coefficients.
+
+An overfitted model has large coefficients that nearly cancel. So add their size to
+the SSE, at a price λ called the penalty:
+
+    ridge:  SSE / 2n + λ/2 Σ wⱼ²          lasso:  SSE / 2n + λ Σ |wⱼ|
+
+The columns are standardised first, and the intercept goes free. Write G for XᵀX / n
+and c for Xᵀy / n. For ridge, setting each derivative to 0 gives
+
+    (G + λ I) w = c
+
+which has a solution even with collinear columns, or more columns than rows.
+
+The lasso's |w| has a corner at 0, where a coefficient can come to rest: the lasso
+*selects* columns. There is no formula for all the coefficients, but there is for one,
+with the others held still. If the residuals without column j pull on it with the
+force z = cⱼ - Σ Gⱼₖ wₖ (over k ≠ j), then
+
+    wⱼ = (z moved toward 0 by λ, but not past it) / Gⱼⱼ
+
+*Coordinate descent* applies that to each coefficient in turn, until none moves.
+
+Neither method gives p-values. Both pull the estimates toward 0 on purpose, by an
+amount that depends on the unknown truth, so an interval around an estimate would not
+cover as promised. And the lasso picks its columns by looking at y, which a t test
+assumes was not done. Judge these models by cross-validation instead.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal, getcontext
+from itertools import compress
+
+from pylinreg.book.elimination import Elimination, inverse
+from pylinreg.book.matrix import Matrix
+from pylinreg.book.vector import dot
+from pylinreg.exact.columns import take
+from pylinreg.exact.decimals import NeedsDigits
+
+ZERO, ONE = Decimal(0), Decimal(1)
+
+
+def ridge_solutions(
+    G: Matrix, c: Sequence[Decimal], penalties: Iterable[Decimal]
+) -> Iterator[list[Decimal]]:
+    """The ridge coefficients for each penalty. With G = I, ridge only divides:
+
+    >>> [w] = ridge_solutions(Matrix.identity(2), [Decimal(6), ONE], [ONE])
+    >>> list(map(float, w))
+    [3.0, 0.5]
+    """
+    for penalty in penalties:
+        rows = ([*row[:k], row[k] + penalty] for k, row in enumerate(G))
+        yield Elimination(rows).solve(c)
+
+
+def wide_ridge_solutions(
+    G: Matrix, c: Sequence[Decimal], penalties: Iterable[Decimal]
+) -> Iterator[list[Decimal]]:
+    """The same, far faster when there are more columns than rows.
+
+    A few columns then make all the others, by the recipes in the rows of A. Weights w
+    act like weights v = Aᵀw on those few, and the cheapest w for a given v is
+    A (AᵀA)⁻¹ v. So solve for v. Two equal columns share their effect equally:
+
+    >>> [w] = wide_ridge_solutions(Matrix([[ONE, ONE]] * 2), [Decimal(6)] * 2, [ONE])
+    >>> list(map(float, w))
+    [2.0, 2.0]
+    """
+    factors, few = Elimination(), list[int]()
+    for j, row in enumerate(G):
+        multiples, pivot = factors.reduce(take(row, few), row[j])
+        if pivot > _tiny() * row[j]:
+            factors.append(multiples, pivot)
+            few.append(j)
+    A = Matrix(factors.solve(take(row, few)) for row in G)
+    charge = inverse(A.T @ A)
+    small = Matrix(take(G[j], few) for j in few)
+    for penalty in penalties:
+        v = Elimination(small + penalty * charge).solve(take(c, few))
+        yield list(A @ (charge @ v))
+
+
+def shrink(z: Decimal, penalty: Decimal) -> Decimal:
+    """z moved toward 0 by the penalty, but not past it: the *soft threshold*.
+
+    >>> [int(shrink(Decimal(z), Decimal(2))) for z in (-5, -1, 1, 5)]
+    [-3, 0, 0, 3]
+    """
+    size = abs(z) - penalty
+    return size.copy_sign(z) if size > _tiny() * penalty else ZERO
+
+
+def lasso_solutions(
+    G: Matrix, c: Sequence[Decimal], penalties: Iterable[Decimal]
+) -> Iterator[list[Decimal]]:
+    """The lasso coefficients for each penalty, each starting from the one before.
+
+    With G = I, the lasso only subtracts, and the weak column drops out:
+
+    >>> [w] = lasso_solutions(Matrix.identity(2), [Decimal(6), ONE], [Decimal(2)])
+    >>> list(map(float, w))
+    [4.0, 0.0]
+    """
+    w, face = [ZERO] * len(c), _Face(G, c)
+    for penalty in penalties:
+        seen = set()
+        while True:
+            face.settle(w, penalty)
+            before = list(w)
+            if _signs(w) in seen:  # the loss only falls, so rounding has led us astray
+                raise NeedsDigits
+            seen.add(_signs(w))
+            for j, row in enumerate(G):
+                z = c[j] - dot(row, w) + row[j] * w[j]
+                w[j] = shrink(z, penalty) / row[j]
+            if _signs(w) == _signs(before):
+                break  # no sign changed, so `before` was the bottom already
+        yield before
+
+
+def _signs(w: Sequence[Decimal]) -> tuple[Decimal, ...]:
+    return tuple(x.compare(0) for x in w)
+
+
+def _tiny() -> Decimal:
+    """A share too small to be anything but the arithmetic's rounding."""
+    return Decimal(1).scaleb(-getcontext().prec * 2 // 3)
+
+
+class _Face:
+    """A shortcut: with similar columns, one coefficient at a time would take ages.
+
+    While no sign changes, the penalty is the plain sum λ Σ ±wⱼ, and the best w solves
+    G w = c - λ signs over the coefficients that are not 0. So head straight there,
+    and if a coefficient reaches 0 on the way, leave it at 0 and aim again.
+    """
+
+    def __init__(self, G: Matrix, c: Sequence[Decimal]) -> None:
+        self.G, self.c = G, c
+        self.factors = Elimination()  # of G over `members`, kept from call to call
+        self.members: list[int] = []
+
+    def settle(self, w: list[Decimal], penalty: Decimal) -> None:
+        while True:
+            step, endless = self._aim(w, penalty)
+            ends = [(-w[j] / d, j) for j, d in step.items() if w[j] * d < 0]
+            share, first = min(ends, default=(Decimal(2), 0))
+            arrived = share > 1 and not endless
+            for j, d in step.items():
+                w[j] += d if arrived else share * d
+            if arrived:
+                return
+            w[first] = ZERO
+
+    def _aim(
+        self, w: list[Decimal], penalty: Decimal
+    ) -> tuple[dict[int, Decimal], bool]:
+        """The step to the bottom. Among collinear columns, a direction with no end."""
+        members = self.members
+        del members[next((k for k, j in enumerate(members) if not w[j]), len(w)) :]
+        factors, size = self.factors, len(members)  # forget the rows after these
+        del factors.rows[size:], factors.columns[size:], factors.pivots[size:]
+        for k, column in enumerate(factors.columns):
+            del column[size - 1 - k :]
+        waiting = set(compress(range(len(w)), w)) - set(members)
+        for j in sorted(waiting, key=lambda j: (-abs(w[j]), j)):
+            row = self.G[j]
+            multiples, pivot = self.factors.reduce(take(row, members), row[j])
+            if pivot <= _tiny() * row[j]:  # trading j for the others changes no fit
+                trade = {**dict(zip(members, self.factors.back(multiples))), j: -ONE}
+                cost = sum(d * w[k].compare(0) for k, d in trade.items())
+                return {k: -d if cost > 0 else d for k, d in trade.items()}, True
+            self.factors.append(multiples, pivot)
+            members.append(j)
+        best = self.factors.solve(
+            [self.c[j] - penalty.copy_sign(w[j]) for j in members]
+        )
+        return {j: target - w[j] for j, target in zip(members, best)}, False

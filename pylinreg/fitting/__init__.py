@@ -1,0 +1,1 @@
+"""The public functions: each checks its input, calls the book, and wraps the answer."""

@@ -1,0 +1,173 @@
+"""Curves from straight-line machinery: basis expansions.
+
+"Linear" regression means linear in the *coefficients*. The columns can be anything.
+To fit the curve a + b x + c x², hand least squares the columns x and x², and it will
+never know that they are related. To fit a yearly cycle, hand it a sine and a cosine.
+
+Powers are nearly *collinear*: each is nearly a combination of the others. Rounding x¹⁰
+to a float would therefore cost many digits. Here powers and products are exact, and a
+cubic in years is as accurate as a line.
+
+Each added column lets the curve bend more, and lowers the SSE. Whether it *predicts*
+better is another question, which the next chapter answers.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+from itertools import combinations_with_replacement, starmap
+from math import comb
+from operator import mul
+from typing import Any
+
+from pylinreg.exact.columns import exact
+from pylinreg.support.design import (
+    Column,
+    Design,
+    Encoder,
+    Recipe,
+    check_names,
+    check_width,
+)
+from pylinreg.support.errors import InputError
+from pylinreg.support.inputs import check_predictors
+from pylinreg.support.values import check_numbers, check_whole
+
+MAX_DEGREE = 30
+
+
+def polynomial(
+    X: Any,
+    degree: int,
+    *,
+    interactions: bool = True,
+    names: Any = None,
+    missing: str = "raise",
+) -> Design:
+    """The powers of X's columns up to `degree`, and their products unless turned off.
+
+    >>> list(polynomial([1, 2, 3], 2))
+    [(1, 1), (2, 4), (3, 9)]
+    >>> polynomial([[1, 2]], 2, names=["a", "b"]).encoder.names
+    ('a', 'b', 'a^2', 'a:b', 'b^2')
+
+    Any fitting function takes the result, and then predicts from plain x:
+
+    >>> from pylinreg import ols
+    >>> ols(polynomial([1, 2, 3, 4], 2), [2, 5, 10, 17]).predict([10])
+    (101.0,)
+    """
+    plain = check_predictors(X, names, missing)
+    degree = check_whole(degree, "degree", 0, MAX_DEGREE)
+    places = range(len(plain.columns))
+    powers = range(1, degree + 1)
+    p = len(places)
+    check_width(
+        comb(p + degree, p) - 1 if interactions else p * degree, "the polynomial"
+    )
+    recipes = [
+        tuple(Counter(choice).items())
+        for k in powers
+        for choice in (
+            combinations_with_replacement(places, k)
+            if interactions
+            else ([j] * k for j in places)
+        )
+    ]
+    inputs = plain.encoder.names
+    labels = [":".join(power_name(inputs[j], k) for j, k in r) for r in recipes]
+    return _Basis(plain.encoder, labels, recipes, ()).expand(plain)
+
+
+def basis(
+    X: Any,
+    functions: Mapping[str, Callable[..., Any]],
+    *,
+    names: Any = None,
+    missing: str = "raise",
+) -> Design:
+    """A column for each named function, which gets a row's values as its arguments.
+
+    A hinge lets a line change its slope at a point:
+
+    >>> list(basis([1, 2, 3], {"x": lambda x: x, "past 2": lambda x: max(x - 2, 0)}))
+    [(1, 0), (2, 0), (3, 1)]
+    """
+    if not isinstance(functions, Mapping) or not all(map(callable, functions.values())):
+        raise InputError("functions must map each new column's name to a function")
+    check_width(len(functions), "the basis")
+    plain = check_predictors(X, names, missing)
+    labels = list(map(str, functions))
+    recipes = Encoder(labels).recipes
+    return _Basis(plain.encoder, labels, recipes, [*functions.values()]).expand(plain)
+
+
+def power_name(name: str, k: int) -> str:
+    """How a power is labelled.
+
+    >>> power_name("x", 1), power_name("x", 2)
+    ('x', 'x^2')
+    """
+    return name if k == 1 else f"{name}^{k}"
+
+
+def multiply_out(
+    ingredients: Sequence[Column], recipes: Sequence[Recipe]
+) -> list[Column]:
+    """A column for each recipe: an exact product of powers of the ingredients.
+
+    Rounding in x moves all its powers together, along the curve. It cannot make them
+    collinear, so an ingredient that has powers is taken at face value.
+
+    >>> [list(column) for column in multiply_out([[2, 3], [5, 7]], [((0, 2), (1, 1))])]
+    [[20, 63]]
+    """
+    raised = {j for recipe in recipes for j, k in recipe if k > 1}
+    parts = [exact(column) for column in ingredients]
+    parts = [x.at_face_value() if j in raised else x for j, x in enumerate(parts)]
+    return [
+        reduce(mul, (parts[j] if k == 1 else parts[j] ** k for j, k in recipe))
+        for recipe in recipes
+    ]
+
+
+class _Basis(Encoder):
+    """Expands the columns of an `inner` encoder, which may be a formula's."""
+
+    inner: Encoder
+    functions: tuple[Callable[..., Any], ...]
+
+    def __init__(
+        self,
+        inner: Encoder,
+        names: Sequence[str],
+        recipes: Sequence[Recipe],
+        functions: Sequence[Callable[..., Any]],
+    ) -> None:
+        super().__init__(check_names(names, len(names)), inner.named)
+        pairs = zip(self.terms, recipes)
+        self._set(terms=tuple(t._replace(factors=frozenset(r)) for t, r in pairs))
+        self._set(inner=inner, recipes=tuple(recipes), functions=tuple(functions))
+        for shared in ("inputs", "levels", "intercept", "response"):
+            self._set(**{shared: getattr(inner, shared)})
+
+    def expand(self, plain: Design) -> Design:
+        ingredients = [
+            check_numbers(list(starmap(function, plain)), f"the function {name!r}")
+            for name, function in zip(self.names, self.functions)
+        ]
+        columns = multiply_out(ingredients or plain.columns, self.recipes)
+        return plain.copy_with(columns=tuple(columns), encoder=self)
+
+    def _build(self, new: Any) -> Design:
+        return self.expand(self.inner.encode(new))
+
+    def sources(self, arguments: Sequence[str]) -> list[str]:
+        if self.functions or type(self.inner) is not Encoder:
+            raise InputError(
+                "your own functions, or an expansion of an expansion, cannot be "
+                "written as source; write the model as one formula"
+            )
+        return list(arguments)

@@ -1,0 +1,1 @@
+"""What surrounds the book's descents: checks, default rates, proofs and records."""

@@ -1,0 +1,427 @@
+"""The least squares fit, and what a statistician reads off it.
+
+Everything here follows from the solution and its covariance.
+
+*Could a coefficient really be 0?* Count how many standard errors it lies from 0; that
+is t. The p-value is the chance of a t at least so far out, if it really were 0.
+
+*Which values are plausible?* Those that such a test would not reject: the estimate,
+give or take about two standard errors. That is the confidence interval.
+
+*How much does the model explain?* With no predictors we would predict the mean, and
+leave a sum of squares called the total. R² is the share of it that the fit removes.
+Even useless predictors remove some, so F asks whether ours remove more than that.
+
+*Which of two models is better?* AIC and BIC start from the log-likelihood, which
+has a chapter of its own, and charge for each parameter. Lower is better.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from functools import cached_property
+from math import log, nan, pi, sqrt
+from typing import Any
+
+from pylinreg.book.matrix import Matrix
+from pylinreg.exact.columns import floats
+from pylinreg.exact.decimals import (
+    log_of,
+    precision,
+    square_root,
+    to_floats,
+)
+from pylinreg.exact.moments import Moments
+from pylinreg.exact.solution import Solution
+from pylinreg.fitting.covariance import Covariance
+from pylinreg.fitting.summary import fit_report, least_squares_facts, notes_on
+from pylinreg.support.design import Design, Encoder
+from pylinreg.support.errors import InputError
+from pylinreg.support.inputs import Data, check_data, check_enough_rows, check_some_rows
+from pylinreg.support.report import Record, Report, Result, record, records
+from pylinreg.support.values import check_each_positive, check_share
+
+Floats = tuple[float, ...]
+Intervals = tuple[tuple[float, float], ...]
+
+
+def ols(
+    X: Any,
+    y: Any,
+    *,
+    weights: Any = None,
+    intercept: bool = True,
+    names: Any = None,
+    missing: str = "raise",
+    collinear: str = "raise",
+) -> Fit:
+    """Fit y to the columns of X by ordinary (or weighted) least squares.
+
+    X is a sequence of rows, or a flat sequence for one predictor. Weights are
+    proportional to 1 / variance. `missing` and `collinear` are "raise" or "drop".
+
+    >>> print(ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]))
+    Least squares fit of y, 5 rows
+    <BLANKLINE>
+    term         estimate  std. error      t        p   95% low  95% high
+    (Intercept)       1.4     1.08321  1.292   0.2867    -2.047     4.847
+    x                   1    0.326599  3.062  0.05491  -0.03938     2.039
+    <BLANKLINE>
+    Sigma 1.0328 on 3 degrees of freedom
+    R-squared 0.7576, adjusted 0.6768
+    F 9.375 on 1 and 3 degrees of freedom, p 0.05491
+    Log-likelihood -5.97897, AIC 17.9579, BIC 16.7863
+    """
+    data = check_data(
+        X, y, weights=weights, intercept=intercept, names=names, missing=missing
+    )
+    return Fit.from_data(data, collinear)
+
+
+class Fit(Result):
+    """A fitted model. Values per coefficient come intercept first.
+
+    A statistic that is undefined is NaN, and `notes` says why.
+
+    >>> fit = ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
+    >>> fit.coefficients, fit.residuals
+    ((1.4, 1.0), (-0.4, 0.6, 0.6, -1.4, 0.6))
+    >>> fit.r_squared == 25 / 33
+    True
+    """
+
+    moments: Moments
+    names: tuple[str, ...]
+    coefficients: Floats
+    n: int
+    df_model: int
+    df_residual: int
+    centered: bool  # whether R² and F measure y from its mean, rather than from 0
+    dropped_rows: int
+    dropped_columns: tuple[str, ...]
+    _level: float  # of the intervals in the summary and the records
+    solution: Solution
+    uncertainty: Covariance
+    held_data: Data | None
+
+    def __init__(self, covariance: Covariance, data: Data | None) -> None:
+        solution = covariance.solution
+        moments, p = solution.moments, len(solution.kept)
+        unused = set(moments.encoder.names) - set(solution.names)
+        self._set(
+            solution=solution,
+            uncertainty=covariance,
+            held_data=data,
+            _level=0.95,
+            moments=moments,
+            names=solution.names,
+            coefficients=to_floats(solution.coefficients, "a coefficient"),
+            n=moments.rows,
+            df_model=p - bool(solution.constant),
+            df_residual=moments.rows - p,
+            centered=bool(solution.constant),
+            dropped_rows=moments.dropped,
+            dropped_columns=tuple(n for n in moments.encoder.names if n in unused),
+        )
+
+    @staticmethod
+    def from_data(data: Data, collinear: str = "raise") -> Fit:
+        """The fit to data that have passed `check_data`."""
+        check_enough_rows(len(data.y), len(data.X.encoder.coefficient_names))
+        data = data.exact()
+        return Fit(Covariance(Solution(Moments(data), collinear)), data)
+
+    @staticmethod
+    def from_moments(moments: Moments, collinear: str = "raise") -> Fit:
+        """The fit from sums alone. It has all that needs no rows.
+
+        >>> Fit.from_moments(Moments.of([1, 2], [2, 4]) + Moments.of([3], [9])).sigma
+        1.224744871391589
+        """
+        if not isinstance(moments, Moments):
+            raise InputError("from_moments needs a Moments, such as Moments.of(X, y)")
+        check_some_rows(moments.rows, given=1)
+        check_enough_rows(moments.rows, len(moments.encoder.coefficient_names))
+        return Fit(Covariance(Solution(moments, collinear)), None)
+
+    # The coefficients
+
+    @cached_property
+    def _errors(self) -> list[Decimal]:
+        return list(map(square_root, self.uncertainty.variances()))
+
+    @cached_property
+    def standard_errors(self) -> Floats:
+        """How far each coefficient typically is from its true value."""
+        return to_floats(self._errors, "a standard error")
+
+    @cached_property
+    def covariance(self) -> Matrix:
+        """The covariance matrix of the coefficients."""
+        return self.uncertainty.rounded()
+
+    @cached_property
+    def t_values(self) -> Floats:
+        """Each coefficient, counted in its own standard errors."""
+        testable = self.uncertainty.testable
+        pairs = zip(self.solution.coefficients, self._errors)
+        return tuple(_ratio(w, error) if testable else nan for w, error in pairs)
+
+    @cached_property
+    def p_values(self) -> Floats:
+        """The chance of a t so far from 0, either way, if the true coefficient is 0."""
+        distribution = self.uncertainty.t_distribution()
+        return tuple(2 * distribution.sf(abs(t)) for t in self.t_values)
+
+    def confidence_intervals(self, level: float = 0.95) -> Intervals:
+        """(low, high) for each coefficient.
+
+        >>> low, high = ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]).confidence_intervals()[1]
+        >>> round(low, 3), round(high, 3)  # 0 is inside, as p = 0.055 foretold
+        (-0.039, 2.039)
+        """
+        return self._intervals(self.coefficients, self.standard_errors, level)
+
+    def _intervals(
+        self, centres: Iterable[float], errors: Iterable[float], level: float
+    ) -> Intervals:
+        return intervals(centres, errors, self.uncertainty.t_distribution(), level)
+
+    # The model as a whole
+
+    @cached_property
+    def sigma(self) -> float:
+        """The standard deviation of the noise: sqrt(SSE / (n - p))."""
+        return to_floats([square_root(self.uncertainty.noise)], "sigma")[0]
+
+    @property
+    def sse(self) -> float:
+        """The (weighted) sum of the squared residuals."""
+        return to_floats([self.solution.sse], "the SSE")[0]
+
+    @property
+    def r_squared(self) -> float:
+        """The share of the total sum of squares that the model explains."""
+        solution = self.solution
+        return nan if solution.flat else _ratio(solution.explained, solution.total)
+
+    @property
+    def adjusted_r_squared(self) -> float:
+        """R², less what so many useless predictors would explain by luck."""
+        solution = self.solution
+        if solution.flat or not self.df_residual:
+            return nan
+        with solution.arithmetic():
+            luck = solution.sse * self.df_model / self.df_residual
+            gain = solution.explained - luck
+            return _ratio(gain * (abs(gain) > luck * solution.blur), solution.total)
+
+    @cached_property
+    def f_value(self) -> float:
+        """The test of all the predictors at once: explained against unexplained."""
+        return nan if self.solution.flat else self.uncertainty.overall_f()
+
+    @property
+    def f_p_value(self) -> float:
+        """The chance of so large an F, if no predictor matters."""
+        return self.uncertainty.f_tail(self.f_value, self.df_model)
+
+    @cached_property
+    def log_likelihood(self) -> float:
+        """The log-likelihood at its maximum, where sigma² is SSE / n."""
+        if self.solution.perfect:
+            return nan
+        log_variance = log_of(self.solution.sse) - log(self.n)
+        weights = float(self.moments.log_weights)
+        return (weights - self.n * (log(2 * pi) + log_variance + 1)) / 2
+
+    @property
+    def parameters(self) -> int:
+        """How many values were estimated: the coefficients, and sigma."""
+        return len(self.names) + 1
+
+    @property
+    def aic(self) -> float:
+        """Akaike's information criterion, which charges 2 per parameter."""
+        return 2 * self.parameters - 2 * self.log_likelihood
+
+    @property
+    def bic(self) -> float:
+        """The Bayesian information criterion, which charges log n per parameter."""
+        return log(self.n) * self.parameters - 2 * self.log_likelihood
+
+    # The rows
+
+    @property
+    def encoder(self) -> Encoder:
+        """What builds the columns of X for new rows."""
+        return self.moments.encoder
+
+    @property
+    def data(self) -> Data:
+        """The rows that were fitted."""
+        if self.held_data is None:
+            raise InputError(
+                "this needs the rows, and a fit made from sums has none; "
+                "fit with ols() or lm() instead"
+            )
+        return self.held_data
+
+    @property
+    def rows(self) -> tuple[int, ...]:
+        """Which rows were fitted, counted from 1."""
+        return tuple(self.data.X.rows)
+
+    @cached_property
+    def fitted(self) -> Floats:
+        """The prediction for each fitted row."""
+        return self.solution.predict(self.data.X)
+
+    @cached_property
+    def residuals(self) -> Floats:
+        """y less the fitted value, for each fitted row."""
+        return self.solution.residuals(self.data)
+
+    def predict(self, new: Any) -> Floats:
+        """A value for each new row. `new` has the form of the fitted data.
+
+        >>> ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]).predict([0, 10])
+        (1.4, 11.4)
+        """
+        return self.solution.predict(self.encoder.encode(new))
+
+    def mean_intervals(self, new: Any, level: float = 0.95) -> Intervals:
+        """(low, high) for the *average* y at each new row: where the true line is."""
+        X = self.encoder.encode(new).exact()
+        return self._around_predictions(X, [0.0] * len(X), level)
+
+    def prediction_intervals(
+        self, new: Any, level: float = 0.95, *, weights: Any = None
+    ) -> Intervals:
+        """(low, high) for *one* new y at each row, which has noise of its own.
+
+        A weighted fit needs the new rows' weights, to know how much noise.
+
+        >>> fit = ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
+        >>> for low, high in fit.mean_intervals([3]) + fit.prediction_intervals([3]):
+        ...     print(round(low, 2), round(high, 2))
+        2.93 5.87
+        0.8 8.0
+        """
+        X = self.encoder.encode(new).exact()
+        return self._around_predictions(X, self._noise_at(X, weights), level)
+
+    def _noise_at(self, X: Design, weights: Any) -> list[float]:
+        """The variance of each new row's noise, as a share of σ²."""
+        if weights is None and self.weighted:
+            raise InputError(
+                "in a weighted fit the noise of a new row depends on its weight; "
+                "give weights=, one number or one per new row"
+            )
+        each = check_each_positive(1 if weights is None else weights, "weights", len(X))
+        return [1 / weight for weight in each]
+
+    @property
+    def weighted(self) -> bool:
+        return self.moments.weighted
+
+    def _around_predictions(
+        self, X: Design, noise: Sequence[float], level: float
+    ) -> Intervals:
+        sigma = float(square_root(self.uncertainty.noise))
+        shares = zip(self.uncertainty.shares_at(X), noise)
+        errors = (sigma * sqrt(of_fit + of_noise) for of_fit, of_noise in shares)
+        return self._intervals(self.solution.predict(X), errors, level)
+
+    # The same fit, with other standard errors
+
+    def robust(self, kind: str = "HC3") -> Fit:
+        """Allow each row its own variance. `kind` is "HC0", "HC1", "HC2" or "HC3"."""
+        return self._using("heteroscedastic", kind)
+
+    def clustered(self, groups: Any) -> Fit:
+        """Allow rows with the same label in `groups` to be related."""
+        return self._using("clustered", groups)
+
+    def newey_west(self, lags: int) -> Fit:
+        """Allow rows up to `lags` apart to be related."""
+        return self._using("newey_west", lags)
+
+    def _using(self, method: str, setting: Any) -> Fit:
+        from pylinreg.fitting import robust  # a plain fit starts faster without it
+
+        covariance = getattr(robust, method)(self.solution, self.data, setting)
+        return self.copy_with(uncertainty=covariance)
+
+    # Taking the results away
+
+    def at_level(self, level: float) -> Fit:
+        """The same fit, printing intervals at another level than 0.95."""
+        return self.copy_with(_level=check_share(level, "level", 0.95))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was left out, and why any value is undefined."""
+        return tuple(notes_on(self))
+
+    def term_records(self, level: float | None = None) -> list[Record]:
+        """A dict per coefficient, for json, csv or pandas. NaN becomes None.
+
+        >>> ols([1, 2, 3], [2, 4, 6]).term_records()[1]["estimate"]
+        2.0
+        """
+        low, high = zip(
+            *self.confidence_intervals(self._level if level is None else level)
+        )
+        return records(
+            term=self.names,
+            estimate=self.coefficients,
+            standard_error=self.standard_errors,
+            t_value=self.t_values,
+            p_value=self.p_values,
+            low=low,
+            high=high,
+        )
+
+    def model_record(self) -> Record:
+        """One dict for the model as a whole."""
+        fields = ["n", "df_model", "df_residual", "sigma", "r_squared"]
+        fields += ["adjusted_r_squared", "centered", "f_value", "f_p_value"]
+        fields += ["log_likelihood", "aic", "bic", "dropped_rows"]
+        values = {field: getattr(self, field) for field in fields}
+        return record(**values, covariance=self.uncertainty.label)
+
+    def row_records(self) -> list[Record]:
+        """A dict per fitted row. `influence(fit).records()` has more columns."""
+        y = floats(self.data.y)
+        return records(row=self.rows, y=y, fitted=self.fitted, residual=self.residuals)
+
+    def to_python(self) -> str:
+        """The source of a `predict` function that runs without pylinreg."""
+        from pylinreg.fitting.export import python_source  # seldom needed
+
+        return python_source(self.solution)
+
+    def _report(self) -> Report:
+        method = "Weighted least squares" if self.weighted else "Least squares"
+        return fit_report(self, method, least_squares_facts(self), self._level)
+
+
+def intervals(
+    centres: Iterable[float], errors: Iterable[float], distribution: Any, level: float
+) -> Intervals:
+    """Each centre, give or take the number of errors that holds `level` of the area.
+
+    >>> from pylinreg import Normal
+    >>> [(low, high)] = intervals([0], [1], Normal(), 0.95)
+    >>> round(low, 2), round(high, 2)
+    (-1.96, 1.96)
+    """
+    reach = distribution.inv_sf((1 - check_share(level, "level", 0.95)) / 2)
+    return tuple((c - reach * e, c + reach * e) for c, e in zip(centres, errors))
+
+
+def _ratio(top: Decimal, bottom: Decimal) -> float:
+    with precision(30):
+        return float(top / bottom) + 0.0 if bottom else nan

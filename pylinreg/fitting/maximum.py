@@ -1,0 +1,47 @@
+"""One door to the likelihood fits of the last two chapters."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pylinreg.fitting.fit import Fit
+from pylinreg.fitting.likelihood import fit_constant
+from pylinreg.fitting.varying_sigma import fit_scale
+from pylinreg.support.errors import InputError
+from pylinreg.support.inputs import check_data
+from pylinreg.support.values import check_choice
+
+
+def maximum_likelihood(
+    X: Any,
+    y: Any,
+    *,
+    method: str = "closed",
+    sigma: float | None = None,
+    scale: Any = None,
+    collinear: str = "raise",
+    missing: str = "raise",
+    **options: Any,
+) -> Any:
+    """The likeliest coefficients and sigma. The other options are those of `ols`.
+
+    `method` is "closed", for the formulas, or "ascent", to climb from zeros. Give
+    `sigma` if it is known, or `scale` if it depends on some predictors: the result
+    is then a `ScaleFit` rather than a `LikelihoodFit`.
+
+    >>> x, y = [1, 2, 3, 4, 5], [2, 4, 5, 4, 7]
+    >>> for method in ("closed", "ascent"):
+    ...     mle = maximum_likelihood(x, y, method=method)
+    ...     print(mle.coefficients, mle.sigma)  # sigma² is 3.2 / 5
+    (1.4, 1.0) 0.8
+    (1.4, 1.0) 0.8
+    """
+    check_choice(method, "method", ["closed", "ascent"])
+    data = check_data(X, y, missing=missing, **options)
+    if scale is not None:
+        if sigma is not None:
+            raise InputError(
+                "sigma= fixes sigma and scale= estimates it; give only one"
+            )
+        return fit_scale(data, scale, missing, collinear)
+    return fit_constant(Fit.from_data(data, collinear), method, sigma)

@@ -1,0 +1,75 @@
+"""The book's three ways to the coefficients alone, for input yet to be checked."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from pylinreg.book import line, normal_equations, qr
+from pylinreg.book.matrix import Matrix
+from pylinreg.book.vector import Vector
+from pylinreg.exact.columns import NOISE, exact, floats
+from pylinreg.support.errors import InputError, SingularError
+from pylinreg.support.inputs import check_data, check_enough_rows
+from pylinreg.support.kinds import Numbers, Predictors
+
+
+def fit_line(x: Predictors, y: Numbers) -> tuple[float, float]:
+    """The intercept and the slope of the best line, by the closed form.
+
+    >>> fit_line([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
+    (1.4, 1.0)
+    """
+    data = check_data(x, y)
+    if len(data.X.columns) != 1:
+        raise InputError("a line has one predictor; for several, use ols()")
+    column = exact(data.X.columns[0])
+    u, v = (Vector(map(Fraction, c)) for c in (column, exact(data.y)))  # no rounding
+    if line.sum_of_products(u, u) <= (column.rounded * NOISE) ** 2 * (u @ u):
+        raise SingularError("x is constant, so it has no slope; give two different x")
+    intercept, slope = floats(line.fit_line(u, v))
+    return intercept, slope
+
+
+def solve_normal_equations(
+    X: Predictors, y: Numbers, *, weights: Numbers | None = None, intercept: bool = True
+) -> tuple[float, ...]:
+    """The coefficients from XᵀX w = Xᵀy, in floats, to show what floats do to them.
+
+    These three points lie on a line of slope 2. Far from 0, the method gets not even
+    the second digit right:
+
+    >>> far = [30_000_001, 30_000_002, 30_000_004]
+    >>> round(solve_normal_equations(far, [2, 4, 8])[1], 3)
+    1.867
+    """
+    return tuple(normal_equations.least_squares(*_in_floats(X, y, weights, intercept)))
+
+
+def solve_by_qr(
+    X: Predictors, y: Numbers, *, weights: Numbers | None = None, intercept: bool = True
+) -> tuple[float, ...]:
+    """The coefficients from R w = Qᵀy, in floats, as most programs find them.
+
+    Where the normal equations kept one digit, this keeps about eight of the sixteen:
+
+    >>> slope = solve_by_qr([30_000_001, 30_000_002, 30_000_004], [2, 4, 8])[1]
+    >>> round(slope, 6), slope == 2
+    (2.0, False)
+    """
+    return tuple(qr.solve_by_qr(*_in_floats(X, y, weights, intercept)))
+
+
+def _in_floats(
+    X: Predictors, y: Numbers, weights: Numbers | None, intercept: bool
+) -> tuple[Matrix, Vector]:
+    data = check_data(X, y, weights=weights, intercept=intercept)
+    check_enough_rows(len(data.y), len(data.X.encoder.coefficient_names))
+    columns = [floats(column) for column in data.X.columns]
+    rows = Matrix(zip(*columns) if columns else [[1.0]] * len(data.y))
+    if columns and data.X.encoder.intercept:
+        rows = normal_equations.with_intercept(rows)
+    if data.weights is None:
+        return rows, Vector(floats(data.y))
+    return normal_equations.weighted(
+        rows, Vector(floats(data.y)), Vector(floats(data.weights))
+    )

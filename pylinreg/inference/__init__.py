@@ -1,1 +1,0 @@
-"""How far to trust a fit: errors, intervals, tests and diagnostics."""

@@ -1,1 +1,0 @@
-"""The best line, and how to compute it without losing digits."""

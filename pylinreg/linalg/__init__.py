@@ -1,1 +1,0 @@
-"""Vectors, matrices, and the ways to take a matrix apart."""
