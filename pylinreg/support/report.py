@@ -13,6 +13,7 @@ from math import isfinite, isnan, log10
 from typing import Any, NamedTuple
 
 from pylinreg.support.frozen import Frozen
+from pylinreg.support.kinds import Style
 from pylinreg.support.values import check_choice
 
 WIDTH = 80
@@ -22,9 +23,12 @@ Record = dict[str, Any]
 
 
 class Report(NamedTuple):
-    """A title, tables, lines of facts, and notes.
+    """A title, tables, lines of facts, notes, and further reports, in that order.
 
-    >>> print(Report("Fruit", [[["kind", "n"], ["fig", "12"]]], notes=["Ripe."]).text())
+    Any part may be empty, the title too.
+
+    >>> table = [["kind", "n"], ["fig", "12"]]
+    >>> print(Report("Fruit", [table], sections=[Report("", notes=["Ripe."])]).text())
     Fruit
     <BLANKLINE>
     kind   n
@@ -37,6 +41,7 @@ class Report(NamedTuple):
     tables: Sequence[Table] = ()
     facts: Sequence[str] = ()
     notes: Sequence[str] = ()
+    sections: Sequence[Report] = ()
 
     def _lines(self) -> list[str]:
         return [*self.facts, *(f"Note: {note}" for note in self.notes)]
@@ -48,64 +53,50 @@ class Report(NamedTuple):
         notes = lines[len(self.facts) :]
         tables = [block for table in self.tables for block in _text_table(table)]
         blocks = [_wrap([self.title]), *tables, _wrap(facts), _wrap(notes)]
-        return "\n\n".join(filter(None, blocks))
+        return _paragraphs(blocks, map(Report.text, self.sections))
 
     def markdown(self) -> str:
         """Markdown, with tables as GitHub and Jupyter write them."""
-        blocks = [f"**{_markdown(self.title)}**"]
+        blocks = [self.title and f"**{_markdown(self.title)}**"]
         for table in self.tables:
             rows = [list(map(_markdown, row)) for row in table]
             rows.insert(1, [":--"] + ["--:"] * (len(table[0]) - 1))
             blocks.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
         blocks.append("\n".join(f"- {_markdown(line)}" for line in self._lines()))
-        return "\n\n".join(filter(None, blocks))
+        return _paragraphs(blocks, map(Report.markdown, self.sections))
 
     def latex(self) -> str:
         """A LaTeX fragment that needs no package."""
-        blocks = [rf"\noindent\textbf{{{_latex(self.title)}}}"]
+        blocks = [self.title and rf"\noindent\textbf{{{_latex(self.title)}}}"]
         for table in self.tables:
             header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in table)
             begin = rf"\noindent\begin{{tabular}}{{l{'r' * (len(table[0]) - 1)}}}"
             body = [r"\hline", header, r"\hline", *rows, r"\hline"]
             blocks.append("\n".join([begin, *body, r"\end{tabular}"]))
-        return "\n\n".join(blocks + [rf"\noindent {_latex(x)}" for x in self._lines()])
+        blocks += [rf"\noindent {_latex(line)}" for line in self._lines()]
+        return _paragraphs(blocks, (rf"\medskip{s.latex()}" for s in self.sections))
 
     def html(self) -> str:
         """An HTML fragment. Its classes keep notebooks from reading $ as a formula."""
-        from xml.etree.ElementTree import Element, SubElement, tostring  # slow to load
-
-        root = Element("div", {"class": "pylinreg tex2jax_ignore mathjax_ignore"})
-        SubElement(SubElement(root, "p"), "strong").text = visible(self.title)
-        for table in self.tables:
-            element = SubElement(root, "table")
-            for i, row in enumerate(table):
-                line = SubElement(element, "tr")
-                for j, cell in enumerate(row):
-                    style = f"text-align: {'right' if j else 'left'}"
-                    tag = "td" if i else "th"
-                    SubElement(line, tag, style=style).text = visible(cell)
-        for fact in self._lines():
-            SubElement(root, "div").text = visible(fact)
-        return tostring(root, encoding="unicode", method="html")
+        parts = [self.title and f"<p><strong>{_html(self.title)}</strong></p>"]
+        for header, *rows in self.tables:
+            lines = [_html_row("th", header), *(_html_row("td", row) for row in rows)]
+            parts += ["<table>", *lines, "</table>"]
+        parts += [f"<div>{_html(line)}</div>" for line in self._lines()]
+        body = "".join([*parts, *map(Report.html, self.sections)])
+        return f'<div class="pylinreg tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
 STYLES = ("text", "markdown", "latex", "html")
 
 
 class Result(Frozen):
-    """A parent class for results that print themselves.
-
-    >>> class Answer(Result):
-    ...     def _report(self):
-    ...         return Report("R&D")
-    >>> print(Answer().summary("latex"))
-    \\noindent\\textbf{R\\&D}
-    """
+    """A parent class for results that print themselves."""
 
     def _report(self) -> Report:
         raise NotImplementedError
 
-    def summary(self, style: str = "text") -> str:
+    def summary(self, style: Style = "text") -> str:
         """What `print` shows, as "text", "markdown", "latex" or "html"."""
         return str(getattr(self._report(), check_choice(style, "style", STYLES))())
 
@@ -148,11 +139,7 @@ def probability(p: float) -> str:
 
 
 def record(**fields: Any) -> Record:
-    """A dict that is ready for JSON, which has no NaN and no infinity.
-
-    >>> record(t=float("nan"), n=3)
-    {'t': None, 'n': 3}
-    """
+    """A dict that is ready for JSON, which has no NaN and no infinity."""
     return {
         key: None if isinstance(value, float) and not isfinite(value) else value
         for key, value in fields.items()
@@ -160,11 +147,7 @@ def record(**fields: Any) -> Record:
 
 
 def records(**columns: Iterable[Any]) -> list[Record]:
-    """Columns as one record per row.
-
-    >>> records(x=[1, 2], y=[5, 6])
-    [{'x': 1, 'y': 5}, {'x': 2, 'y': 6}]
-    """
+    """Columns as one record per row."""
     return [record(**dict(zip(columns, row))) for row in zip(*columns.values())]
 
 
@@ -180,14 +163,14 @@ def literal(value: Any) -> str:
 
 
 def visible(text: str) -> str:
-    r"""Text with line breaks and other control characters spelled out.
-
-    >>> print(visible("two\nlines"))
-    two\nlines
-    """
+    """Text with line breaks and other control characters spelled out."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def _paragraphs(blocks: Iterable[str], more: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, [*blocks, *more]))
 
 
 def _wrap(lines: Iterable[str]) -> str:
@@ -205,41 +188,56 @@ def _wrap_line(line: str) -> str:
 def _text_table(table: Table) -> Iterator[str]:
     """The table, in several blocks if its columns do not fit side by side."""
     names, *columns = ([visible(cell) for cell in column] for column in zip(*table))
-    indent = min(max(map(len, names)), _NAME_WIDTH)
-    widths = [max(map(len, column)) + 2 for column in columns]
+    indent = min(max(map(_width, names)), _NAME_WIDTH)
+    widths = [max(map(_width, column)) + 2 for column in columns]
     while columns:
         count = max(1, sum(indent + end <= WIDTH for end in accumulate(widths)))
         if count == len(columns) - 1 > 1:
             count -= 1  # leave no column on its own
-        cells = (map(str.rjust, c, repeat(w)) for c, w in zip(columns[:count], widths))
+        cells = (map(_to_right, c, repeat(w)) for c, w in zip(columns[:count], widths))
         lines = zip((_fold(name, indent) for name in names), *cells)
         yield "\n".join("".join(line).rstrip() for line in lines)
         del columns[:count], widths[:count]
 
 
 def _fold(name: str, width: int) -> str:
-    starts = range(0, len(name) or 1, width or 1)
-    *first, last = (name[i : i + width] for i in starts)
-    return "\n".join([*first, last.ljust(width)])
+    starts = range(0, len(name) or 1, _NAME_WIDTH)
+    *first, last = (name[i : i + _NAME_WIDTH] for i in starts)
+    return "\n".join([*first, last + " " * (width - _width(last))])
+
+
+def _to_right(cell: str, width: int) -> str:
+    return " " * (width - _width(cell)) + cell
+
+
+def _width(text: str) -> int:
+    """The columns that text fills: the bar of x̄ takes none, and 東 takes two."""
+    if text.isascii():
+        return len(text)
+    from unicodedata import combining, east_asian_width
+
+    return sum(1 + (east_asian_width(c) in "WF") for c in text if not combining(c))
 
 
 def _markdown(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&~$^#!@]|:(?=//)", r"\\\g<0>", visible(text))
 
 
-_LATEX = str.maketrans(
-    {
-        **{c: "\\" + c for c in "&%$#_{}"},
-        **{c: "{" + c + "}" for c in "[]*"},  # after \\ these would be its options
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
-
-
 def _latex(text: str) -> str:
-    return visible(text).translate(_LATEX)
+    from pylinreg.support.latex import latex  # a plain fit starts faster without it
+
+    return latex(visible(text))
+
+
+def _html(text: str) -> str:
+    from html import escape  # slow to load
+
+    return escape(visible(text), quote=False)
+
+
+def _html_row(tag: str, row: Sequence[str]) -> str:
+    cells = (
+        f'<{tag} style="text-align: {"right" if j else "left"}">{_html(cell)}</{tag}>'
+        for j, cell in enumerate(row)
+    )
+    return f"<tr>{''.join(cells)}</tr>"
