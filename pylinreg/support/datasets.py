@@ -13,14 +13,13 @@ from random import Random
 from typing import Any, NamedTuple
 
 from pylinreg.support.errors import InputError
+from pylinreg.support.table import Columns
 from pylinreg.support.values import (
     check_number,
     check_numbers,
     check_positive,
     check_whole,
 )
-
-Table = dict[str, list[Any]]
 
 
 class Sample(NamedTuple):
@@ -121,7 +120,7 @@ def _respond(
     return [random.normalvariate(m, sigma * stretch(row)) for m, row in zip(means, X)]
 
 
-def houses() -> Table:
+def houses() -> Columns:
     """Sixty synthetic house sales: area in m², rooms, age in years, town and price.
 
     The price is 40,000 + 1,800 area + 6,000 rooms - 700 age, plus 30,000 in Lakeside
@@ -139,10 +138,11 @@ def houses() -> Table:
         mean = 40_000 + 1_800 * area + 6_000 * rooms - 700 * age + premium
         price = 100 * round(random.normalvariate(mean, 15_000) / 100)
         rows.append((area, rooms, age, town, price))
-    return dict(zip(["area", "rooms", "age", "town", "price"], map(list, zip(*rows))))
+    names = ["area", "rooms", "age", "town", "price"]
+    return Columns(zip(names, map(list, zip(*rows))))
 
 
-def anscombe() -> Table:
+def anscombe() -> Columns:
     """Four sets of points that share one fitted line and look nothing alike.
 
     From F. J. Anscombe (1973), "Graphs in statistical analysis", The American
@@ -164,7 +164,7 @@ def anscombe() -> Table:
     )
 
 
-def cars() -> Table:
+def cars() -> Columns:
     """The speed (mph) and stopping distance (ft) of 50 cars in the 1920s.
 
     From M. Ezekiel (1930), Methods of Correlation Analysis, Wiley.
@@ -182,7 +182,7 @@ def cars() -> Table:
     )
 
 
-def stackloss() -> Table:
+def stackloss() -> Columns:
     """Ammonia lost on 21 days at a plant that makes nitric acid, and three settings.
 
     From K. A. Brownlee (1965), Statistical Theory and Methodology in Science and
@@ -200,11 +200,11 @@ def stackloss() -> Table:
     )
 
 
-def _table(**columns: str) -> Table:
-    return {
-        name: list(map(float if "." in text else int, text.split()))
+def _table(**columns: str) -> Columns:
+    return Columns(
+        (name, list(map(float if "." in text else int, text.split())))
         for name, text in columns.items()
-    }
+    )
 
 
 TABLES = {table.__name__: table for table in (houses, cars, anscombe, stackloss)}

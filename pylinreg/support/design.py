@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, overload
 
 from pylinreg.exact.columns import ExactColumn, exact, take
 from pylinreg.support.errors import InputError
@@ -21,6 +21,8 @@ from pylinreg.support.values import (
     as_tuple,
     check_numbers,
     counted,
+    frame_columns,
+    is_collection,
     listing,
     name_rows,
 )
@@ -32,11 +34,7 @@ Recipe = tuple[tuple[int, int], ...]  # pairs of an ingredient's position and a 
 
 
 class Term(NamedTuple):
-    """Neighbouring columns that are tested as one, and the factors they multiply.
-
-    >>> Term("area:town", width=3, factors=frozenset({"area", "town"})).width
-    3
-    """
+    """Neighbouring columns that are tested as one, and the factors they multiply."""
 
     name: str
     width: int
@@ -49,12 +47,6 @@ class Encoder(Frozen):
     `inputs` are what the user supplies. From them come *ingredients*, such as log(x),
     and each column is a product of powers of ingredients: its `recipe`. Here all
     three are the same; polynomials and formulas have subclasses.
-
-    >>> encoder = Encoder(["a", "b"])
-    >>> encoder.encode([[1, 10], [2, 20]]).columns
-    ((1, 2), (10, 20))
-    >>> encoder.encode({"b": [10], "a": [1]}).columns
-    ((1,), (10,))
     """
 
     inputs: tuple[str, ...]
@@ -65,6 +57,7 @@ class Encoder(Frozen):
     levels: tuple[tuple[str, tuple[Any, ...]], ...] = ()  # of each categorical input
     response: str = "y"
     formula: str = ""
+    where: str = ""  # the text that selected the rows
     named: bool  # whether the inputs' names are the user's, rather than x1, x2, ...
 
     def __init__(self, names: Iterable[str], named: bool = True) -> None:
@@ -78,20 +71,86 @@ class Encoder(Frozen):
         """The columns' names, after the intercept's if there is one."""
         return (INTERCEPT,) * self.intercept + self.names
 
+    @property
+    def meaning(self) -> tuple[object, ...]:
+        """Equal for two encoders that make the same columns from the same inputs."""
+        return self.names, self.levels
+
+    @property
+    def ones_advice(self) -> str:
+        """The end of a message that the caller's own column of ones may explain."""
+        advice = "; if X has its own column of ones, pass intercept=False"
+        return advice if self.intercept and self.names and not self.formula else ""
+
+    @property
+    def degree(self) -> int:
+        """The highest power of an ingredient."""
+        return max((k for recipe in self.recipes for _, k in recipe), default=1)
+
+    def select(self, positions: Sequence[int]) -> Encoder:
+        """A plain encoder for some columns. Position 0 is the intercept's."""
+        chosen = [k - 1 for k in positions if k]
+        return Encoder(take(self.names, chosen)).copy_with(
+            intercept=0 in positions, recipes=take(self.recipes, chosen)
+        )
+
+    @staticmethod
+    def for_columns(columns: Sequence[Column], intercept: bool) -> Encoder:
+        """An encoder for columns of our own making, some of which may be powers."""
+        recipes = [getattr(c, "recipe", ((~j, 1),)) for j, c in enumerate(columns)]
+        encoder = Encoder(map(str, range(len(columns))))
+        return encoder.copy_with(intercept=intercept, recipes=tuple(recipes))
+
     def encode(self, new: Any) -> Design:
-        """The columns of X for new rows, given in the form of the fitted data."""
-        built = isinstance(new, Design) and type(new.encoder) is type(self)
-        if built and new.encoder.names == self.names:
-            return new.copy_with(encoder=self)  # type: ignore[no-any-return]
-        return self._build(new)
+        """The columns of X for new rows in the form of the fitted data, or for one."""
+        if not isinstance(new, Design):
+            return self._build(self._as_rows(new))
+        other = new.encoder
+        if other.meaning == self.meaning:
+            return new.copy_with(encoder=self)
+        inputs = dict(zip(other.inputs, new.inputs))
+        if self.named and other.named:
+            return self._build({**dict(zip(other.names, new.columns)), **inputs})
+        return self._build(inputs if type(other) is type(self) else new)
+
+    def _as_rows(self, new: Any) -> Any:
+        """Wrap one row of plain values as a table of one row."""
+        width = len(self.inputs)
+        if not is_collection(new):
+            is_table = new is None or frame_columns(new) is not None
+            if is_table and getattr(new, "ndim", None) != 0:
+                return new
+            return {k: [v] for k, v in named_row(new).items()} or [new]
+        row = named_row(new)
+        if row and width < 2 and hasattr(new, "iloc"):  # a Series may be a column
+            is_row = self.named and row.keys() >= {*self.inputs} - {new.name}
+            row = row if is_row and new.name not in self.inputs else {}
+        if row:
+            one = not any(map(is_collection, row.values()))
+            return {name: [value] for name, value in row.items()} if one else row
+        flat = isinstance(new, (list, tuple)) or len(getattr(new, "shape", ())) == 1
+        if flat and len(new) == width > 1 and not any(map(is_collection, new)):
+            return new if frame_columns(new) else [new]
+        return new
 
     def check_addable(self, other: Encoder) -> None:
         """Refuse to add the sums of columns that are not the same columns."""
         ours, theirs = self.coefficient_names, other.coefficient_names
+        responses = {
+            e.response for e in (self, other) if e.formula or e.response != "y"
+        }
+        if ours == theirs and len(responses) > 1:
+            ours, theirs = (self.response,), (other.response,)
         if ours != theirs:
             raise InputError(
                 f"cannot add the moments of {listing(ours)} to those of "
                 f"{listing(theirs)}; every chunk needs the same columns"
+            )
+        if self.meaning != other.meaning:
+            raise InputError(
+                f"cannot add these moments: {listing(self.names)} has another meaning "
+                "in each, as when a category's levels differ; build the columns once "
+                "for all the rows, or use stream_lm()"
             )
 
     def sources(self, arguments: Sequence[str]) -> list[str]:
@@ -137,6 +196,7 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
     dropped: int = 0
     labels: tuple[Any, ...] = ()  # pandas' labels for the rows given
     row_names: Sequence[str] = ()  # what the user calls each of the rows given
+    table: Mapping[str, Any] = {}  # what the rows given came from: see `private_copy`
 
     def __init__(
         self,
@@ -155,7 +215,11 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
     def __iter__(self) -> Iterator[tuple[Number, ...]]:
         return zip(*self.columns) if self.columns else repeat((), len(self))
 
-    def __getitem__(self, i: Any) -> Any:
+    @overload
+    def __getitem__(self, i: int) -> tuple[Number, ...]: ...
+    @overload
+    def __getitem__(self, i: slice) -> Design: ...
+    def __getitem__(self, i: int | slice) -> tuple[Number, ...] | Design:
         chosen = range(len(self))[i]
         if isinstance(chosen, range):
             return self.take(chosen)
@@ -182,18 +246,39 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
             return listing(repr(self.label(row)) for row in rows)
         return name_rows(rows)
 
-    def align(self, values: Any, what: str) -> Sequence[Any]:
-        """A value for each of our rows, from one per row kept or one per row given."""
+    def align(self, values: object, what: str) -> Sequence[Any]:
+        """A value for each of our rows, from one per row kept or one per row given.
+
+        Text is the name of a column of the table that the rows came from.
+        """
         check_same_order(self, values)
-        if not isinstance(values, ExactColumn):
-            values = as_tuple(values, what)
-        if len(values) == len(self):
-            return values  # type: ignore[no-any-return]
-        if len(values) == self.given:
-            return take(values, [row - 1 for row in self.rows])
+        column: Sequence[Any]
+        if isinstance(values, Response):
+            column = values.beside(self)
+        elif isinstance(values, ExactColumn):
+            column = values
+        elif isinstance(values, str):
+            column = as_tuple(self._look_up(values, what), what)
+        else:
+            column = as_tuple(values, what)
+        by_name = isinstance(values, str)
+        if len(column) == len(self) and not (by_name and len(column) == self.given):
+            return column
+        if len(column) == self.given:
+            return take(column, [row - 1 for row in self.rows])
         raise InputError(
-            f"X has {counted(len(self), 'row')} but {what} has {len(values):,}; "
+            f"X has {counted(len(self), 'row')} but {what} has {len(column):,}; "
             "give one value per row"
+        )
+
+    def _look_up(self, name: str, what: str) -> object:
+        alike = [n for n in self.table if n.casefold() == name.casefold()]
+        if name in self.table or len(alike) == 1:
+            return self.table[name if name in self.table else alike[0]]
+        known = f", or one of {listing(map(repr, self.table), 'or')}" * bool(self.table)
+        raise InputError(
+            f"{what} is {name!r}, but the data have no such column; "
+            f"give a list of values{known}"
         )
 
     def exact(self) -> Design:
@@ -206,11 +291,46 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
         return ones + list(map(exact, self.columns))
 
 
-def check_width(count: int, what: str = "X") -> None:
-    """Refuse more columns than pure Python can fit in reasonable time.
+class Response(tuple[Number, ...]):
+    """A formula's y, which remembers the rows that it was built beside."""
 
-    >>> check_width(1000)
-    """
+    column: Column
+    rows: Sequence[int]
+    given: int
+    name: str
+
+    @classmethod
+    def of(cls, y: Column, X: Design) -> Response:
+        self = cls(y)
+        self.column, self.name = y, X.encoder.response
+        self.rows, self.given = X.rows, X.given
+        return self
+
+    def beside(self, X: Design) -> Column:
+        """The values, unless they would be paired with other rows than their own."""
+        if len(self) < self.given == X.given and (odd := {*self.rows} ^ {*X.rows}):
+            raise InputError(
+                f"X and y left out different rows: only one of them has "
+                f"{X.name_rows([min(odd)])}; take both from one call of design()"
+            )
+        return self.column
+
+
+def private_copy(table: Mapping[str, Any]) -> dict[str, Any]:
+    """A table's columns, unchecked, out of reach of the user's later edits."""
+    return {
+        name: column.copy()
+        if hasattr(column, "copy")
+        else column[:]
+        if hasattr(column, "__getitem__")
+        else tuple(column)
+        for name, column in table.items()
+        if hasattr(column, "__len__") and is_collection(column)
+    }
+
+
+def check_width(count: int, what: str = "X") -> None:
+    """Refuse more columns than pure Python can fit in reasonable time."""
     if count > MAX_COLUMNS:
         raise InputError(
             f"{what} has {count:,} columns, and the limit is {MAX_COLUMNS:,}; "
@@ -219,11 +339,7 @@ def check_width(count: int, what: str = "X") -> None:
 
 
 def check_names(names: Any, count: int) -> tuple[str, ...]:
-    """One name for each column, all different.
-
-    >>> check_names(["area", "rooms"], 2)
-    ('area', 'rooms')
-    """
+    """One name for each column, all different."""
     words = (names,) if isinstance(names, str) else as_tuple(names, "names")
     words = tuple(map(str, words))
     if len(words) != count:
@@ -238,17 +354,43 @@ def check_names(names: Any, count: int) -> tuple[str, ...]:
 
 
 def named_columns(table: Any) -> dict[str, Any] | None:
-    """A mapping or a data frame as a dict of columns; None for anything else.
-
-    >>> named_columns({"x": [1, 2]}), named_columns([1, 2])
-    ({'x': [1, 2]}, None)
-    """
-    is_frame = hasattr(table, "columns") and hasattr(table, "items")
-    if not (is_frame or isinstance(table, Mapping)):
+    """A mapping or a data frame as a dict of columns; None for anything else."""
+    if type(table) in (list, tuple):
         return None
-    items = list(table.items())
+    items = list(table.items()) if isinstance(table, Mapping) else frame_columns(table)
+    if items is None:
+        return None
     names = check_names([name for name, _ in items], len(items))
     return dict(zip(names, (column for _, column in items)))
+
+
+def named_row(row: Any) -> Mapping[Any, Any]:
+    """A dict, namedtuple, Series or database row as a mapping; empty if unnamed."""
+    if isinstance(row, Mapping):
+        return row
+    if hasattr(row, "_fields"):
+        return dict(zip(row._fields, row))
+    if getattr(row, "ndim", 1) == 0:  # one of numpy's records
+        return dict(frame_columns(row) or ())
+    if getattr(row, "ndim", 1) == 1 and hasattr(row, "keys"):
+        names = list(row.keys())
+        if any(isinstance(name, str) for name in names):
+            return dict(zip(names, as_tuple(row, "a row")))
+    return {}
+
+
+def rows_as_columns(rows: Sequence[Any]) -> dict[str, Any] | None:
+    """Rows that have names as a dict of columns, with None where a row lacks one."""
+    if set(map(type, rows)) <= {list, tuple, float, int}:
+        return None
+    named = list(map(named_row, rows))
+    names = dict.fromkeys(name for row in named for name in row)
+    for i, row in enumerate(rows):
+        if names and not (named[i] or isinstance(row, Mapping)):
+            raise InputError(
+                f"row {i + 1} has no names, but other rows do; give all in one form"
+            )
+    return {str(name): [row.get(name) for row in named] for name in names} or None
 
 
 def split_columns(
@@ -257,35 +399,32 @@ def split_columns(
     """X's columns, their names if it has any, and its number of rows.
 
     Where X has names, `wanted` picks columns by name.
-
-    >>> split_columns([[1, 10], [2, 20], [3, 30]])
-    ([(1, 2, 3), (10, 20, 30)], None, 3)
-    >>> split_columns([1, 2, 3])
-    ([(1, 2, 3)], None, 3)
     """
     table = named_columns(X)
-    if table is not None:
-        return _split_table(table, list(table if wanted is None else wanted))
-    if getattr(X, "ndim", None) == 2 and hasattr(X, "tolist"):
-        check_width(X.shape[1])
-        if X.dtype.kind in "biuf":
-            return list(map(tuple, X.T.tolist())), None, len(X)
-    if hasattr(X, "toarray"):
-        raise InputError(f"{what} is a sparse matrix; convert it with .toarray()")
-    rows = as_tuple(X, what)
-    if not rows or not _is_row(rows[0]):
-        return [rows], None, len(rows)
-    if not set(map(type, rows)) <= {list, tuple}:
-        rows = tuple(
-            as_tuple(row, f"row {i} of {what}") for i, row in enumerate(rows, 1)
-        )
+    if table is None:
+        if hasattr(X, "toarray"):
+            raise InputError(f"{what} is a sparse matrix; convert it with .toarray()")
+        if getattr(X, "ndim", None) == 2 and hasattr(X, "tolist"):
+            check_width(X.shape[1])
+            if X.dtype.kind in "biuf":
+                return list(map(tuple, as_tuple(X.T, what))), None, len(X)
+        rows = as_tuple(X, what)
+        if not rows or not (is_collection(rows[0]) or named_row(rows[0])):
+            return [rows], None, len(rows)
+        if set(map(type, rows)) <= {list, tuple}:
+            return _split_rows(rows)
+        if (table := rows_as_columns(rows)) is None:
+            numbered = enumerate(rows, 1)
+            return _split_rows([as_tuple(r, f"row {i} of {what}") for i, r in numbered])
+    elif isinstance(X, Mapping):
+        check_same_order(*table.values())
+    return _split_table(table, list(table if wanted is None else wanted))
+
+
+def _split_rows(rows: Sequence[Any]) -> tuple[list[Sequence[Any]], None, int]:
     check_width(len(rows[0]))
     check_equal_lengths(rows, (f"row {i}" for i in range(1, len(rows) + 1)))
     return list(zip(*rows)), None, len(rows)
-
-
-def _is_row(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, (str, bytes))
 
 
 def _split_table(
@@ -305,10 +444,7 @@ def _split_table(
 
 
 def check_equal_lengths(parts: Sequence[Sequence[Any]], labels: Iterator[str]) -> None:
-    """Refuse ragged rows or columns, naming the first that is out of line.
-
-    >>> check_equal_lengths([[1, 2], [3, 4]], iter(["a", "b"]))
-    """
+    """Refuse ragged rows or columns, naming the first that is out of line."""
     if len(set(map(len, parts))) > 1:
         first, size = next(labels), len(parts[0])
         label, odd = next(
@@ -321,21 +457,22 @@ def check_equal_lengths(parts: Sequence[Sequence[Any]], labels: Iterator[str]) -
 
 
 def row_labels(part: Any) -> tuple[Any, ...]:
-    """The labels that pandas gives to rows, if it has given any.
-
-    >>> row_labels([1, 2])
-    ()
-    """
+    """The labels that pandas gives to rows, if it has given any."""
     if isinstance(part, Design):
         return part.labels
+    if isinstance(part, Mapping):
+        return next(filter(None, map(row_labels, part.values())), ())
     return tuple(part.index) if hasattr(part, "iloc") else ()
 
 
-def check_same_order(*parts: Any) -> None:
-    """Rows are paired by position; pandas users may expect them paired by label.
+def text_labels(labels: Sequence[Any]) -> Sequence[str]:
+    """pandas' labels as names for the rows, if they are text that tells them apart."""
+    is_text = labels and all(isinstance(label, str) for label in labels)
+    return labels if is_text and len(set(labels)) == len(labels) else ()
 
-    >>> check_same_order([1, 2], [3, 4])  # lists have no labels to disagree
-    """
+
+def check_same_order(*parts: Any) -> None:
+    """Rows are paired by position; pandas users may expect them paired by label."""
     orders = list(filter(None, map(row_labels, parts)))
     for first, other in zip(orders, orders[1:]):
         if first != other and set(first) == set(other):

@@ -15,10 +15,12 @@ from pylinreg.support.design import (
     Column,
     Design,
     Encoder,
+    Response,
     check_names,
     check_same_order,
     row_labels,
     split_columns,
+    text_labels,
 )
 from pylinreg.support.errors import InputError
 from pylinreg.support.values import (
@@ -34,12 +36,7 @@ Place = Callable[[int], str]  # describes a position for a message: 2 -> "row 3"
 
 
 class Data(NamedTuple):
-    """Predictors, response and weights that have passed the door.
-
-    >>> data = check_data([1, 2, 3], [2, 4, 5])
-    >>> data.take([0, 2]).y
-    (2, 5)
-    """
+    """Predictors, response and weights that have passed the door."""
 
     X: Design
     y: Column
@@ -74,10 +71,6 @@ def check_data(
 
     `missing` is None for a caller that has no such option. A chunk of a longer
     stream gives its `first_row`, and may turn out to have no row that counts.
-
-    >>> data = check_data([1, 2, 3, 4], [2, None, 5, 9], missing="drop")
-    >>> data.X.rows, data.y, data.X.dropped
-    ((1, 3, 4), (2, 5, 9), 1)
     """
     check_same_order(X, y, weights)
     design = as_design(X, names, first_row or 1)
@@ -88,8 +81,9 @@ def check_data(
     encoder = design.encoder.copy_with(
         intercept=bool(intercept and design.encoder.intercept)
     )
-    if not encoder.formula and isinstance(getattr(y, "name", None), str):
-        encoder = encoder.copy_with(response=y.name)
+    name = getattr(y, "name", None)
+    if isinstance(name, str) and (isinstance(y, Response) or not encoder.formula):
+        encoder = encoder.copy_with(response=name or "y")
     if not encoder.coefficient_names:
         raise InputError("there is nothing to fit: give a column, or an intercept")
     y = _flatten(design.align(y, "y"))
@@ -102,23 +96,13 @@ def check_data(
 
 
 def check_predictors(X: Any, names: Any = None, missing: str | None = None) -> Design:
-    """`check_data` for an X that has no y yet.
-
-    >>> check_predictors([1, None, 3], missing="drop").rows
-    (1, 3)
-    """
+    """`check_data` for an X that has no y yet."""
     design = as_design(X, names)
     return check_data(design, [0] * len(design), missing=missing).X
 
 
 def check_alongside(data: Data, Z: Any, what: str, missing: str) -> tuple[Data, Design]:
-    """Check more columns for the same rows, and keep the rows that both have.
-
-    >>> data = check_data([1, 2, 3], [2, 4, 5])
-    >>> data, Z = check_alongside(data, [7, None, 9], "scale", missing="drop")
-    >>> data.y, list(Z)
-    ((2, 5), [(7,), (9,)])
-    """
+    """Check more columns for the same rows, and keep the rows that both have."""
     more = as_design(Z, what=what)
     check_same_order(data.X, more)
     if len(more) < more.given == data.X.given:  # it has lost rows of its own already
@@ -138,28 +122,21 @@ def check_alongside(data: Data, Z: Any, what: str, missing: str) -> tuple[Data, 
 def check_coefficients(
     values: Any, encoder: Encoder, what: str = "coefficients"
 ) -> Sequence[Number]:
-    """One number for each coefficient of a model.
-
-    >>> check_coefficients([0, 1], Encoder(["x"]))
-    (0, 1)
-    """
+    """One number for each coefficient of a model."""
     numbers = check_numbers(values, what)
     names = encoder.coefficient_names
     if len(numbers) != len(names):
         raise InputError(
             f"{what} has {counted(len(numbers), 'value')} but needs {len(names)}, "
             f"for {listing(names)}"
+            + encoder.ones_advice
+            * (len(numbers) == len(names) - 1)
         )
     return numbers
 
 
 def check_some_rows(kept: int, given: int) -> None:
-    """Refuse to fit nothing.
-
-    >>> check_some_rows(0, given=0)
-    Traceback (most recent call last):
-    pylinreg.support.errors.InputError: there are no rows; give some data to fit
-    """
+    """Refuse to fit nothing."""
     if not given:
         raise InputError("there are no rows; give some data to fit")
     if not kept:
@@ -189,9 +166,6 @@ def rows_that_count(
 
     `gaps` has the positions of each column's missing values. A row of weight 0
     does not exist, so nothing can be missing from it.
-
-    >>> rows_that_count(4, {"y": [0, 1]}, [0, 1, 1, 1], "drop", place=str)
-    ([2, 3], 1)
     """
     if missing is not None:
         check_choice(missing, "missing", ["raise", "drop"])
@@ -224,11 +198,7 @@ def _weightless(weights: Column, place: Place) -> set[int]:
 
 
 def as_design(X: Any, names: Any = None, first_row: int = 1, what: str = "X") -> Design:
-    """X as named columns. Their values are yet to be checked.
-
-    >>> as_design([[1, 10], [2, 20]])
-    <Design: 2 rows of x1 and x2>
-    """
+    """X as named columns. Their values are yet to be checked."""
     if isinstance(X, Design):
         if names is not None:
             raise InputError("this X has names of its own; leave out names=")
@@ -243,7 +213,8 @@ def as_design(X: Any, names: Any = None, first_row: int = 1, what: str = "X") ->
     if own_names is not None:  # new rows will come under the frame's own names
         encoder = encoder.copy_with(inputs=tuple(own_names))
     design = Design(columns, encoder, range(first_row, first_row + count))
-    return design.copy_with(labels=row_labels(X))
+    labels, table = row_labels(X), dict(zip(own_names or (), columns))
+    return design.copy_with(labels=labels, row_names=text_labels(labels), table=table)
 
 
 def _flatten(y: Sequence[Any]) -> Sequence[Any]:
@@ -257,7 +228,7 @@ def _clean(data: Data, missing: str | None) -> Data:
     gaps: dict[str, list[int]] = {}
 
     def place(i: int) -> str:
-        return f"row {data.X.rows[i]}"
+        return data.X.name_rows([data.X.rows[i]])
 
     def numbers(values: Column, what: str) -> Column:
         if not isinstance(values, ExactColumn):

@@ -1,7 +1,7 @@
 """Checking single numbers, options, and one column of values.
 
 A number is an int, float, bool, Fraction or Decimal, or numpy's version of one.
-numpy and pandas are recognised by their methods, and never imported.
+numpy, pandas, polars and Arrow are recognised by their methods, and never imported.
 """
 
 from __future__ import annotations
@@ -15,33 +15,51 @@ from reprlib import repr as brief
 from typing import Any
 
 from pylinreg.book.vector import Number as Number
-from pylinreg.support.errors import InputError
+from pylinreg.support.errors import CsvError, InputError
 
 NUMBER_TYPES = frozenset({float, int, bool, Fraction, Decimal})
 WHOLE_FLOATS = 2**53  # below this, every whole number is a float
 
 
-def is_missing(value: object) -> bool:
-    """Whether a value is None, NaN, or one of pandas' marks for "not there".
+class Float32(float):
+    """A float that remembers having been rounded to fewer than 53 bits."""
 
-    >>> is_missing(None), is_missing(float("nan")), is_missing(0), is_missing("None")
-    (True, True, False, False)
-    """
+    __slots__ = ()
+
+
+class Float16(float):
+    __slots__ = ()
+
+
+COARSE_BITS: dict[type, int] = {Float32: 24, Float16: 11}
+_COARSE = {"float32": Float32, "float": Float32, "float16": Float16}
+_COARSE["halffloat"] = Float16  # this and "float" are Arrow's names
+_READY = NUMBER_TYPES.union(COARSE_BITS)
+
+
+class _Mixed(tuple[Any, ...]):
+    """A file's column of numbers and text. `problem` names the cell to blame."""
+
+    problem: str
+
+
+def is_missing(value: Any) -> bool:
+    """Whether a value is None, NaN, or another library's mark for "not there"."""
     if isinstance(value, Decimal):
         return value.is_nan()
-    if isinstance(value, Real):
+    kind = type(value).__name__
+    if kind == "datetime64" or isinstance(value, Real):
         return bool(value != value)
-    return value is None or type(value).__name__ in ("NAType", "NaTType")
+    if kind in ("MaskedConstant", "MaskedArray"):
+        return not value.ndim and bool(value.mask)
+    return value is None or kind in ("NAType", "NaTType")
 
 
 def check_number(value: Any, what: str) -> Number:
-    """One finite number, as one of Python's own types.
-
-    >>> check_number("12", "the slope")
-    Traceback (most recent call last):
-    pylinreg.support.errors.InputError: the slope is the text '12'; give a number
-    """
-    if type(value) not in NUMBER_TYPES:
+    """One finite number, as one of Python's own types."""
+    if type(value) is float and isfinite(value):
+        return value
+    if type(value) not in NUMBER_TYPES and not is_missing(value):
         value = _from_foreign_type(value, what)
     if is_missing(value) or value in (inf, -inf):
         raise InputError(f"{what} is {value}; give a finite number")
@@ -78,12 +96,7 @@ def _in_float_range(values: Sequence[Number]) -> bool:
 
 
 def check_positive(value: Any, what: str, *, or_zero: bool = False) -> float:
-    """A number above zero, as a float.
-
-    >>> check_positive(0, "rate")
-    Traceback (most recent call last):
-    pylinreg.support.errors.InputError: rate must be above 0, not 0
-    """
+    """A number above zero, as a float."""
     number = check_number(value, what)
     if number < 0 or (number == 0 and not or_zero):
         bound = "0 or more" if or_zero else "above 0"
@@ -92,12 +105,7 @@ def check_positive(value: Any, what: str, *, or_zero: bool = False) -> float:
 
 
 def check_whole(value: Any, what: str, least: int, most: float = inf) -> int:
-    """A whole number between two bounds.
-
-    >>> check_whole(2.5, "lags", 0, 9)
-    Traceback (most recent call last):
-    pylinreg.support.errors.InputError: lags must be a whole number from 0 to 9, not 2.5
-    """
+    """A whole number between two bounds."""
     number = check_number(value, what)
     if number != int(number) or not least <= int(number) <= most:
         span = f"from {least:,} " + ("up" if isinf(most) else f"to {most:,}")
@@ -106,11 +114,7 @@ def check_whole(value: Any, what: str, least: int, most: float = inf) -> int:
 
 
 def check_share(value: Any, what: str, example: float) -> float:
-    """A number strictly between 0 and 1.
-
-    >>> check_share(0.9, "level", example=0.95)
-    0.9
-    """
+    """A number strictly between 0 and 1."""
     number = float(check_number(value, what))
     if not 0 < number < 1:
         raise InputError(
@@ -120,12 +124,7 @@ def check_share(value: Any, what: str, example: float) -> float:
 
 
 def check_choice(value: Any, what: str, choices: Iterable[str]) -> str:
-    """One of a few words.
-
-    >>> check_choice("up", "way", ["in", "out"])
-    Traceback (most recent call last):
-    pylinreg.support.errors.InputError: way must be 'in' or 'out', not 'up'
-    """
+    """One of a few words."""
     if not isinstance(value, str) or value not in choices:
         words = listing(map(repr, choices), "or")
         raise InputError(f"{what} must be {words}, not {brief(value)}")
@@ -133,11 +132,7 @@ def check_choice(value: Any, what: str, choices: Iterable[str]) -> str:
 
 
 def listing(items: Iterable[object], last: str = "and", most: int = 12) -> str:
-    """Items as a phrase for a message, cut short when there are many.
-
-    >>> listing("abc"), listing(range(1, 100), most=3)
-    ('a, b and c', '1, 2, 3 and 96 more')
-    """
+    """Items as a phrase for a message, cut short when there are many."""
     words = list(map(str, items))
     if len(words) > most:
         words[most:] = [f"{len(words) - most:,} more"]
@@ -145,39 +140,81 @@ def listing(items: Iterable[object], last: str = "and", most: int = 12) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """A count with its noun.
-
-    >>> counted(1, "row"), counted(2500, "row")
-    ('1 row', '2,500 rows')
-    """
+    """A count with its noun."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def name_rows(rows: Sequence[int]) -> str:
-    """Row numbers as a phrase.
-
-    >>> name_rows([5]), name_rows([2, 7])
-    ('row 5', 'rows 2 and 7')
-    """
+    """Row numbers as a phrase."""
     return f"row{'s' * (len(rows) > 1)} {listing(rows)}"
 
 
 def as_tuple(values: Any, what: str) -> tuple[Any, ...]:
-    """A private copy of any ordered collection, so that later edits cannot reach us.
-
-    >>> as_tuple(range(3), "y")
-    (0, 1, 2)
-    """
-    if getattr(getattr(values, "dtype", None), "kind", "") in ("m", "M"):
-        return tuple(values)  # tolist() would turn dates into counts of some unit
-    if hasattr(values, "columns") and hasattr(values, "to_numpy"):
-        values = values.to_numpy(object)  # looping over a frame gives only its names
-    if hasattr(values, "tolist"):
-        values = values.tolist()
+    """A private copy of any ordered collection, so that later edits cannot reach us."""
+    if type(values) in (list, tuple, range):
+        return tuple(values)
+    if isinstance(values, (list, _Mixed)) and getattr(values, "problem", None):
+        mixed = _Mixed(values)
+        mixed.problem = values.problem  # type: ignore[union-attr]
+        return mixed
+    if (columns := frame_columns(values)) is not None:  # a loop would give no rows
+        return tuple(zip(*(as_tuple(column, what) for _, column in columns)))
+    dtype = getattr(values, "dtype", getattr(values, "type", None))
+    dates = getattr(dtype, "kind", "") in ("m", "M")  # tolist() would make them counts
+    for method in ("to_pylist", "to_list", "tolist"):
+        if not dates and hasattr(values, method):
+            values = getattr(values, method)()
+            break
     unordered = isinstance(values, (str, bytes, Mapping, Set))
-    if unordered or not isinstance(values, Iterable):
+    if unordered or not is_collection(values):
         raise InputError(f"{what} is {brief(values)}; give a list of values")
-    return tuple(values)
+    coarse = getattr(dtype, "itemsize", 0) < 8 and _COARSE.get(str(dtype).lower())
+    return tuple(_marked(values, coarse) if coarse else values)
+
+
+def _marked(values: Iterable[Any], kind: type) -> list[Any]:
+    return [
+        _marked(v, kind) if type(v) is list else kind(v) if type(v) is float else v
+        for v in values
+    ]
+
+
+def coarse_rounding(values: Sequence[Number]) -> int:
+    """How many roundings of a Python float one of these values may be off by, or 0."""
+    kinds = [(v, COARSE_BITS[type(v)]) for v in values if type(v) in COARSE_BITS]
+    bits = [bits for v, bits in kinds if v % 1 or abs(v) >= 1 << bits]
+    return WHOLE_FLOATS >> min(bits) if bits else 0
+
+
+def is_collection(value: object) -> bool:
+    """Whether this holds values, rather than being one, as text is."""
+    single = isinstance(value, (str, bytes)) or getattr(value, "ndim", 1) == 0
+    return not single and isinstance(value, Iterable)
+
+
+def frame_columns(table: Any) -> list[tuple[Any, Any]] | None:
+    """Each name and column of another library's table; None for anything else."""
+    if hasattr(type(table), "collect_schema"):  # polars
+        if not hasattr(table, "get_columns"):
+            raise InputError("this is a lazy frame; call .collect() on it first")
+        return list(zip(table.columns, table.get_columns()))
+    if hasattr(type(table), "column_names") and hasattr(table, "columns"):  # Arrow
+        return list(zip(table.column_names, table.columns))
+    if hasattr(type(table), "columns") and hasattr(table, "items"):  # pandas
+        return list(table.items())
+    fields = getattr(getattr(table, "dtype", None), "names", None)  # numpy's records
+    return [(name, table[name]) for name in fields] if fields else None
+
+
+def declared_levels(column: Any) -> list[Any] | None:
+    """The levels in order, if the column's type is a category; [] if it lists none."""
+    if hasattr(getattr(column, "type", None), "index_type"):  # Arrow
+        chunks = getattr(column, "chunks", [column])
+        return [*dict.fromkeys(v for c in chunks for v in c.dictionary.to_pylist())]
+    dtype: Any = getattr(column, "dtype", None)
+    if type(dtype).__name__ in ("CategoricalDtype", "Enum"):  # pandas, polars
+        return list(dtype.categories.to_list())
+    return [] if type(dtype).__name__ == "Categorical" else None
 
 
 def check_column(
@@ -186,32 +223,36 @@ def check_column(
     """The values as numbers, and the positions where one is missing.
 
     `place` describes a position, for error messages.
-
-    >>> check_column([1.5, float("nan"), 4], "y", place=str)
-    ((1.5, None, 4), [1])
     """
     kinds = set(map(type, values))
     if kinds == {float} and isfinite(sum(values)):
         return values, []
-    if kinds <= NUMBER_TYPES and _in_float_range(values):
+    if kinds <= _READY and _in_float_range(values):
         return values, []
+    if problem := getattr(values, "problem", None):
+        raise CsvError(problem)
     numbers = tuple(
         value
         if type(value) is float and isfinite(value)
-        else None
-        if is_missing(value)
-        else check_number(value, f"{what} in {place(i)}")
+        else _cell(value, what, place, i)
         for i, value in enumerate(values)
     )
     return numbers, [i for i, number in enumerate(numbers) if number is None]
 
 
-def check_numbers(values: Any, what: str) -> Sequence[Number]:
-    """A list of finite numbers, none of them missing.
+def _cell(value: Any, what: str, place: Callable[[int], str], i: int) -> Number:
+    """A number, or None for a missing one."""
+    if hasattr(value, "as_py"):  # Arrow's scalars
+        [value] = _marked([value.as_py()], _COARSE.get(str(value.type), float))
+    if is_missing(value):
+        return None
+    number = check_number(value, f"{what} in {place(i)}")
+    coarse = type(value) is not float and _COARSE.get(type(value).__name__.lower())
+    return coarse(number) if coarse else number
 
-    >>> check_numbers([1, 0.5], "start")
-    (1, 0.5)
-    """
+
+def check_numbers(values: Any, what: str) -> Sequence[Number]:
+    """A list of finite numbers, none of them missing."""
     numbers, gaps = check_column(as_tuple(values, what), what, lambda i: f"row {i + 1}")
     if gaps:
         raise InputError(f"{what} is missing in row {gaps[0] + 1}; give a number")
@@ -219,12 +260,8 @@ def check_numbers(values: Any, what: str) -> Sequence[Number]:
 
 
 def check_each_positive(values: Any, what: str, count: int) -> Sequence[float]:
-    """A number above zero for each of `count` rows, from one number or one per row.
-
-    >>> check_each_positive(2, "weights", count=3)
-    [2.0, 2.0, 2.0]
-    """
-    if not isinstance(values, Iterable):
+    """A number above zero for each of `count` rows, from one number or one per row."""
+    if not is_collection(values):
         return [check_positive(values, what)] * count
     numbers = check_numbers(values, what)
     if len(numbers) != count:

@@ -1,0 +1,44 @@
+"""How much the rounding of inputs can leave of a relation among powers.
+
+Rounding x by a share ε moves xᵏ by kε xᵏ. So all the powers of x move together, along
+the curve, and Σ cⱼ xⱼ moves by ε Σ cⱼ kⱼ xⱼ, where most of it may cancel. Taking each
+power as rounded on its own would make a parabola in timestamps look collinear.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from pylinreg.exact.columns import NOISE
+from pylinreg.exact.decimals import to_decimal
+from pylinreg.exact.moments import Moments
+
+
+def noise_of_powers(
+    moments: Moments, used: Sequence[int], factors: Sequence[Decimal]
+) -> Decimal:
+    """The length that rounding can give to Σ factor × column, over those `used`."""
+    recipes = [(), *moments.encoder.recipes, ((None, 1),)]  # from the ones to y
+    rounded: dict[
+        object, int
+    ] = {}  # no ingredient is coarser than a column that has it
+    for recipe, of_column in zip(recipes, moments.rounded):
+        for ingredient, _ in recipe:
+            rounded[ingredient] = min(of_column, rounded.get(ingredient, of_column))
+    moves: dict[object, list[tuple[int, Decimal]]] = {}
+    for j, c in zip(used, factors):
+        for ingredient, k in recipes[j]:
+            if rounded[ingredient]:
+                moves.setdefault(ingredient, []).append(
+                    (j, c * k * rounded[ingredient])
+                )
+    sums = moments.matrix
+    squares = (
+        sum(
+            (a * b * to_decimal(sums[i, j]) for i, a in move for j, b in move),
+            Decimal(),
+        )
+        for move in moves.values()
+    )
+    return to_decimal(NOISE) * sum(abs(square).sqrt() for square in squares)
