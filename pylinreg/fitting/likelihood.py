@@ -1,70 +1,55 @@
-"""Maximum likelihood: why the loss is the *square* of the residual.
+"""The likelihood at given parameters, and the likeliest fit with one sigma.
 
-Suppose that each y is the prediction x·w plus normal noise of standard deviation σ.
-A residual r then has the probability density
-
-    exp(-r² / 2σ²) / (σ √(2π))
-
-For independent rows the densities multiply. Their product, seen as a function of w
-and σ, is the *likelihood*: how unsurprising these parameters make the data. It soon
-gets too small for a float, so we work with its logarithm:
-
-    ℓ(w, σ) = -n log σ - n/2 log 2π - SSE(w) / 2σ²
-
-The coefficients appear only in the SSE. So the likeliest w is the one with the least
-squares, whatever σ is. That is the reason for the squared loss; other noise would
-lead to another.
-
-The gradient of ℓ is called the *score*:
-
-    dℓ/dw = Xᵀr / σ²,      dℓ/dσ = SSE / σ³ - n / σ
-
-It is 0 at the normal equations, and at σ² = SSE / n. That σ runs small, since the fit
-has chased some of the noise: on average the SSE is only (n - p) σ². Least squares
-divides by n - p for that reason, and so do the standard errors here.
-
-How sharply ℓ bends, on average, is the *Fisher information*:
-
-    for w:  XᵀX / σ²,      for σ:  2n / σ²,      between them:  0
-
-A sharp peak pins a parameter down, so the inverse of the information is the
-covariance: σ² (XᵀX)⁻¹, as before. It also says how far to step when climbing ℓ, which
-is how likelihoods with no closed form are maximised:
-
-    parameters  <-  parameters + information⁻¹ score
-
-A row of weight k has the standard deviation σ / √k.
+The formulas are in `book.likelihood`. A row of weight k has the sigma σ / √k.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from decimal import Decimal
-from fractions import Fraction
 from functools import cached_property
-from math import exp, log, pi, sqrt
-from typing import Any
+from math import exp, isinf, sqrt
+from typing import Literal
 
+from pylinreg.book import likelihood as book
+from pylinreg.book.elimination import solve
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.vector import Vector
-from pylinreg.exact.columns import floats
-from pylinreg.exact.decimals import log_of, to_decimal, to_floats
-from pylinreg.exact.moments import Moments
-from pylinreg.exact.solution import Solution
+from pylinreg.exact.columns import ExactColumn, combine, exact, floats
+from pylinreg.exact.decimals import log_of, precision, to_decimal, to_floats
+from pylinreg.fitting.ascent import Ascent, Point
 from pylinreg.fitting.covariance import Covariance
 from pylinreg.fitting.fit import Fit
 from pylinreg.fitting.summary import fit_report
 from pylinreg.probability.distributions import ChiSquared
+from pylinreg.support.by_name import ByName
 from pylinreg.support.errors import ConvergenceError, InputError
-from pylinreg.support.inputs import check_coefficients, check_data, check_predictors
+from pylinreg.support.inputs import (
+    Data,
+    check_coefficients,
+    check_data,
+    check_predictors,
+)
+from pylinreg.support.kinds import Missing, Names, Numbers, Predictors
 from pylinreg.support.report import Report, number
-from pylinreg.support.values import Number, check_positive, check_share
+from pylinreg.support.values import check_positive, check_share
+
+Method = Literal["closed", "ascent"]
+_DIGITS = 57  # near the top, the score's terms all but cancel
 
 
 def log_likelihood(
-    X: Any, y: Any, coefficients: Any, sigma: float, **options: Any
+    X: Predictors,
+    y: Numbers,
+    coefficients: Numbers,
+    sigma: float,
+    *,
+    weights: Numbers | None = None,
+    intercept: bool = True,
+    names: Names | None = None,
+    missing: Missing = "raise",
 ) -> float:
-    """ℓ at the given parameters. The options are `weights` and `intercept`.
+    """ℓ at the given parameters. The options are those of `ols`.
 
     The least squares line is likelier than a line near it:
 
@@ -72,11 +57,29 @@ def log_likelihood(
     >>> [round(log_likelihood(x, y, w, sigma=0.8), 3) for w in ([1.4, 1], [1.4, 1.1])]
     [-5.979, -6.409]
     """
-    return _log_likelihood(*_point(X, y, coefficients, sigma, options))
+    data = check_data(
+        X, y, weights=weights, intercept=intercept, names=names, missing=missing
+    )
+    r = Vector(_residuals(data, coefficients).floats())
+    sigma = check_positive(sigma, "sigma")
+    sigmas = Vector(sigma / sqrt(weight) for weight in data.float_weights())
+    if not min(sigmas) or isinf(height := book.log_likelihood(r, sigmas)):
+        raise InputError(
+            "the log-likelihood is outside the range of floats; check sigma's units"
+        )
+    return height
 
 
 def likelihood(
-    X: Any, y: Any, coefficients: Any, sigma: float, **options: Any
+    X: Predictors,
+    y: Numbers,
+    coefficients: Numbers,
+    sigma: float,
+    *,
+    weights: Numbers | None = None,
+    intercept: bool = True,
+    names: Names | None = None,
+    missing: Missing = "raise",
 ) -> float:
     """The product of the rows' densities. It vanishes as the rows pile up:
 
@@ -85,24 +88,61 @@ def likelihood(
     >>> likelihood([0] * 1000, [0] * 1000, [0, 0], sigma=1)
     0.0
     """
+    height = log_likelihood(
+        X,
+        y,
+        coefficients,
+        sigma,
+        weights=weights,
+        intercept=intercept,
+        names=names,
+        missing=missing,
+    )
     try:
-        return exp(log_likelihood(X, y, coefficients, sigma, **options))
+        return exp(height)
     except OverflowError:
         raise InputError(
             "the likelihood is too large for a float; use its log"
         ) from None
 
 
-def score(X: Any, y: Any, coefficients: Any, sigma: float, **options: Any) -> Vector:
+def score(
+    X: Predictors,
+    y: Numbers,
+    coefficients: Numbers,
+    sigma: float,
+    *,
+    weights: Numbers | None = None,
+    intercept: bool = True,
+    names: Names | None = None,
+    missing: Missing = "raise",
+) -> Vector:
     """The gradient of ℓ: one entry per coefficient, then one for sigma.
 
     >>> score([1, 2, 3], [2, 4, 5], [0, 2], sigma=1)  # the residuals are 0, 0, -1
     Vector([-1.0, -3.0, -2.0])
     """
-    return Vector(floats(_score(*_point(X, y, coefficients, sigma, options))))
+    data = check_data(
+        X, y, weights=weights, intercept=intercept, names=names, missing=missing
+    )
+    r = _residuals(data, coefficients)
+    with precision(_DIGITS):
+        rows, Z, sigmas = _in_decimals(data, sigma)
+        u = _decimals(r) / sigmas
+        return Vector(
+            floats([*book.score_of_w(rows, u, sigmas), *book.score_of_g(Z, u)])
+        )
 
 
-def fisher_information(X: Any, sigma: float, **options: Any) -> Matrix:
+def fisher_information(
+    X: Predictors,
+    sigma: float,
+    *,
+    weights: Numbers | None = None,
+    intercept: bool = True,
+    names: Names | None = None,
+    missing: Missing = "raise",
+) -> Matrix:
     """The expected curvature of ℓ, in the order of `score`. It does not involve y.
 
     >>> fisher_information([1, 2, 3], sigma=1)
@@ -110,86 +150,84 @@ def fisher_information(X: Any, sigma: float, **options: Any) -> Matrix:
             [6.0, 14.0, 0.0],
             [0.0,  0.0, 6.0]])
     """
-    X = check_predictors(X)
-    moments = Moments(check_data(X, [0] * len(X), **options))
-    first = 0 if moments.encoder.intercept else 1
-    rows = [[*row[first:-1], 0] for row in moments.matrix.rows[first:-1]]
-    rows.append([0] * len(rows) + [2 * moments.rows])
-    variance = Fraction(check_positive(sigma, "sigma")) ** 2
-    return Matrix(floats(row) for row in Matrix(rows) / variance)
+    X = check_predictors(X, names, missing)
+    data = check_data(
+        X, [0] * len(X), weights=weights, intercept=intercept, missing=missing
+    )
+    with precision(_DIGITS):
+        rows, Z, sigmas = _in_decimals(data, sigma)
+        of_w = book.information_of_w(rows, sigmas)
+        [of_sigma] = book.information_of_g(Z, Vector([1] * len(Z)))
+    blocks = [*([*row, 0] for row in of_w), [*[0] * len(of_w), *of_sigma]]
+    return Matrix(map(floats, blocks))
 
 
-def _point(
-    X: Any, y: Any, coefficients: Any, sigma: float, options: dict[str, Any]
-) -> tuple[Moments, Sequence[Number], Fraction]:
-    moments = Moments(check_data(X, y, **options))
-    w = check_coefficients(coefficients, moments.encoder)
-    return moments, w, Fraction(check_positive(sigma, "sigma"))
+def _residuals(data: Data, coefficients: Numbers) -> ExactColumn:
+    w = check_coefficients(coefficients, data.X.encoder)
+    return combine(
+        [exact(data.y), *data.X.exact_columns()], [1, *(-x for x in exact(w))]
+    )
 
 
-def _log_likelihood(moments: Moments, w: Sequence[Number], sigma: Number) -> float:
-    _, sse = moments.residual_sums(w)
-    [misfit] = floats([sse / (2 * Fraction(sigma) ** 2)])
-    constant = float(moments.log_weights) / 2 - moments.rows * log(2 * pi) / 2
-    return constant - moments.rows * log_of(sigma) - misfit
+def _decimals(column: ExactColumn) -> Vector:
+    return Vector(map(Decimal, column.integers)) / Decimal(column.denominator)
 
 
-def _score(moments: Moments, w: Sequence[Number], sigma: Fraction) -> list[Fraction]:
-    Xt_r, sse = moments.residual_sums(w)
-    return [*(x / sigma**2 for x in Xt_r), sse / sigma**3 - moments.rows / sigma]
+def _in_decimals(data: Data, sigma: float) -> tuple[Matrix, Matrix, Vector]:
+    """X, Z and the rows' sigmas. For derivatives in σ rather than log σ, z is 1 / σ."""
+    unit, n = to_decimal(check_positive(sigma, "sigma")), len(data.y)
+    sigmas = Vector([unit] * n)
+    if data.weights is not None:
+        sigmas /= [weight.sqrt() for weight in _decimals(exact(data.weights))]
+    X = Matrix(map(_decimals, data.X.exact_columns())).T
+    return X, Matrix([Vector([1 / unit])] * n), sigmas
 
 
 def no_maximum(what: str) -> ConvergenceError:
-    """The error for a sigma that runs to 0.
-
-    >>> str(no_maximum("sigma")).partition(":")[0]
-    'the likelihood has no maximum'
-    """
+    """The error for a sigma that runs to 0."""
     return ConvergenceError(
         f"the likelihood has no maximum: {what} collapses to 0; add rows, use fewer "
         "columns, or fit with ols()"
     )
 
 
-def fit_constant(fit: Fit, method: str, sigma: float | None) -> LikelihoodFit:
-    """What `maximum_likelihood` does when all rows share a sigma, known or not.
-
-    >>> from pylinreg import ols
-    >>> fit = ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
-    >>> fit_constant(fit, "closed", None).sigma, round(fit.sigma, 4)  # 3.2/5 and 3.2/3
-    (0.8, 1.0328)
-    """
-    solution = fit.solution
+def fit_constant(fit: Fit, method: Method, sigma: float | None) -> LikelihoodFit:
+    """What `maximum_likelihood` does when all rows share a sigma, known or not."""
     known = None if sigma is None else check_positive(sigma, "sigma")
-    if known is None and solution.perfect:
+    if known is None and fit.solution.perfect:
         raise no_maximum("the fit is perfect, so sigma")
-    if method == "ascent":
-        return LikelihoodFit(fit, known, _climb(solution, known))
+    if method == "closed":
+        top = _point(fit, fit.solution.coefficients, fit.solution.sse, known)
+        return LikelihoodFit(fit, known, [top])
+    return LikelihoodFit(fit, known, _climb(fit, known))
+
+
+def _climb(fit: Fit, known: float | None) -> list[Point]:
+    """The book's climb from zeros, whose last step is taken again on the exact sums."""
+    solution, sums = fit.solution, fit.moments.select(fit.solution.kept)
     with solution.arithmetic():
-        best = Decimal(known) if known else (solution.sse / fit.n).sqrt()
-    return LikelihoodFit(fit, known, [(Vector(solution.coefficients), best)])
+        unit = to_decimal(known or to_decimal(sums.matrix[-1, -1] / fit.n).sqrt())
+        ascent = Ascent(solution, fit.data, [Decimal(0)] * len(fit.names), unit)
+        for _ in ascent.run(known=bool(known)):
+            pass
+        used = slice(0 if fit.encoder.intercept else 1, -1)
+        XtX = Matrix(map(to_decimal, row) for row in sums.matrix[used, used])
+        Xt_r, _ = sums.residual_sums(ascent.w)
+        w = ascent.w + solve(XtX, Vector(map(to_decimal, Xt_r)))
+        sure = [x if abs(x) > e else Decimal(0) for x, e in zip(w, solution.errors)]
+        sse = to_decimal(sums.residual_sums(sure)[1])
+    return [*ascent.path[:-1], _point(fit, sure, sse, known)]
 
 
-def _climb(solution: Solution, known: float | None) -> list[tuple[Vector, Decimal]]:
-    """Step by information⁻¹ score until nothing moves. Returns each (w, σ) passed.
-
-    From the solution we take only (XᵀX)⁻¹. We start with w = 0, and all of y as noise.
-    """
-    moments = solution.moments.select(solution.kept)
-    with solution.arithmetic():
-        w = Vector([Decimal(0)] * len(solution.kept))
-        sigma = Decimal(
-            known or to_decimal(moments.matrix[-1, -1] / moments.rows).sqrt()
-        )
-        path = []
-        while True:
-            path.append((w, sigma))
-            *uphill, wider = map(to_decimal, _score(moments, w, Fraction(sigma)))
-            w_step = sigma**2 * (solution.inverse @ Vector(uphill))
-            sigma_step = 0 if known else sigma**2 / (2 * moments.rows) * wider
-            if w_step @ uphill + sigma_step * wider < Decimal("1e-40"):  # ℓ's rise
-                return path
-            w, sigma = w + w_step, sigma + sigma_step
+def _point(fit: Fit, w: Sequence[Decimal], sse: Decimal, known: float | None) -> Point:
+    """ℓ needs no rows here: it is as if every residual were their root mean square."""
+    with fit.solution.arithmetic():
+        r = (sse / fit.n).sqrt()
+        sigma = to_decimal(known) if known else r
+        each = book.log_density(float(r / sigma), 1.0) - log_of(sigma)
+    height = fit.n * each + float(fit.moments.log_weights) / 2
+    coefficients = ByName(to_floats(w, "a coefficient"), fit.names)
+    return Point(coefficients, to_floats([sigma], "sigma")[0], height)
 
 
 class LikelihoodFit(Fit):
@@ -197,44 +235,37 @@ class LikelihoodFit(Fit):
 
     Its standard errors carry the factor sqrt(n / (n - p)), and so equal those of
     least squares. With sigma known they need none, and z takes the place of t.
-    `log_likelihoods` has ℓ at each step of an ascent.
+    `climb` has the coefficients, sigma and ℓ at each point of an ascent, and
+    `log_likelihoods` has ℓ alone.
 
     >>> from pylinreg import maximum_likelihood
     >>> mle = maximum_likelihood([1, 2, 3, 4, 5], [2, 4, 5, 4, 7], method="ascent")
-    >>> [round(value, 2) for value in mle.log_likelihoods[:6]]
-    [-14.82, -12.4, -9.27, -6.95, -6.05, -5.98]
+    >>> [round(point.sigma, 2) for point in mle.climb[:6]]
+    [4.69, 2.35, 1.17, 0.66, 0.77, 0.8]
     """
 
     known_sigma: float | None
-    log_likelihoods: tuple[float, ...]
-    _sigma: float
+    climb: tuple[Point, ...]  # by the closed formulas, only the top
 
-    def __init__(
-        self, fit: Fit, known: float | None, path: Sequence[tuple[Vector, Decimal]]
-    ) -> None:
-        solution = fit.solution
-        super().__init__(Covariance(solution, known), fit.held_data)
-        moments = solution.moments.select(solution.kept)
-        (w, sigma) = path[-1]
-        sure = (
-            x if x.copy_abs() > e else Decimal(0) for x, e in zip(w, solution.errors)
-        )
-        self._set(
-            coefficients=to_floats(sure, "a coefficient"),
-            known_sigma=known,
-            log_likelihoods=tuple(_log_likelihood(moments, *point) for point in path),
-            _sigma=to_floats([sigma], "sigma")[0],
-        )
+    def __init__(self, fit: Fit, known: float | None, climb: Sequence[Point]) -> None:
+        super().__init__(Covariance(fit.solution, known), fit.held_data)
+        self._set(known_sigma=known, climb=tuple(climb))
+        self._set(coefficients=climb[-1].coefficients)
 
     @cached_property
     def sigma(self) -> float:
         """The likeliest sigma, sqrt(SSE / n), unless it was given."""
-        return self._sigma
+        return self.climb[-1].sigma
 
     @cached_property
     def log_likelihood(self) -> float:
         """ℓ at its maximum."""
-        return self.log_likelihoods[-1]
+        return self.climb[-1].log_likelihood
+
+    @property
+    def log_likelihoods(self) -> tuple[float, ...]:
+        """ℓ at each point of the climb."""
+        return tuple(point.log_likelihood for point in self.climb)
 
     @property
     def parameters(self) -> int:

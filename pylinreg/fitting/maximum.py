@@ -1,28 +1,59 @@
-"""One door to the likelihood fits of the last two chapters."""
+"""One door to the likelihood fits, whether sigma is constant, known or varying."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import overload
 
 from pylinreg.fitting.fit import Fit
-from pylinreg.fitting.likelihood import fit_constant
-from pylinreg.fitting.varying_sigma import fit_scale
+from pylinreg.fitting.likelihood import LikelihoodFit, Method, fit_constant
+from pylinreg.fitting.varying_sigma import ScaleFit, fit_scale
 from pylinreg.support.errors import InputError
 from pylinreg.support.inputs import check_data
+from pylinreg.support.kinds import Collinear, Missing, Names, Numbers, Predictors
 from pylinreg.support.values import check_choice
 
 
+@overload
 def maximum_likelihood(
-    X: Any,
-    y: Any,
+    X: Predictors,
+    y: Numbers,
     *,
-    method: str = "closed",
+    method: Method = "closed",
     sigma: float | None = None,
-    scale: Any = None,
-    collinear: str = "raise",
-    missing: str = "raise",
-    **options: Any,
-) -> Any:
+    scale: None = None,
+    weights: Numbers | None = None,
+    intercept: bool = True,
+    names: Names | None = None,
+    missing: Missing = "raise",
+    collinear: Collinear = "raise",
+) -> LikelihoodFit: ...
+@overload
+def maximum_likelihood(
+    X: Predictors,
+    y: Numbers,
+    *,
+    method: Method = "closed",
+    sigma: None = None,
+    scale: Predictors,
+    weights: Numbers | None = None,
+    intercept: bool = True,
+    names: Names | None = None,
+    missing: Missing = "raise",
+    collinear: Collinear = "raise",
+) -> ScaleFit: ...
+def maximum_likelihood(
+    X: Predictors,
+    y: Numbers,
+    *,
+    method: Method = "closed",
+    sigma: float | None = None,
+    scale: Predictors | None = None,
+    weights: Numbers | None = None,
+    intercept: bool = True,
+    names: Names | None = None,
+    missing: Missing = "raise",
+    collinear: Collinear = "raise",
+) -> LikelihoodFit | ScaleFit:
     """The likeliest coefficients and sigma. The other options are those of `ols`.
 
     `method` is "closed", for the formulas, or "ascent", to climb from zeros. Give
@@ -37,7 +68,9 @@ def maximum_likelihood(
     (1.4, 1.0) 0.8
     """
     check_choice(method, "method", ["closed", "ascent"])
-    data = check_data(X, y, missing=missing, **options)
+    data = check_data(
+        X, y, weights=weights, intercept=intercept, names=names, missing=missing
+    )
     if scale is not None:
         if sigma is not None:
             raise InputError(

@@ -1,177 +1,133 @@
-"""Noise that grows: a likelihood in which sigma has predictors of its own.
+"""Noise that grows: the fit in which log sigma is linear in some columns Z.
 
-Large houses stray further from their predicted price than small ones. To model that,
-let each row have its own σ, with a logarithm (so that σ stays positive) that is
-linear in some columns Z:
-
-    log σᵢ = g₀ + zᵢ·g,      ℓ = -Σ log σᵢ - Σ uᵢ² / 2 + a constant,   uᵢ = rᵢ / σᵢ
-
-For given σᵢ the best coefficients are those of least squares with weights 1 / σᵢ². So
-only g has to be searched for. With the coefficients always kept at their best,
-
-    the gradient is     Zᵀ(u² - 1)
-    the curvature is    2 Zᵀ diag(u²) Z  -  4 Cᵀ (XᵀWX)⁻¹ C,      C = XᵀW diag(r) Z
-
-where the second part is what the coefficients give back by adapting. Newton's method
-steps by curvature⁻¹ gradient until the gradient is 0: until the squared residuals,
-each over its own σ², are 1 on average and unrelated to Z.
-
-This likelihood may have no maximum. If the fit can pass exactly through a row and
-shrink that row's σ alone, ℓ grows for ever. We climb from constant σ, accept the first
-peak, and report an error if σ collapses instead.
+The book's climb starts from the best constant sigma, and we accept the first peak. What
+is left for this file is to refuse a likelihood that has none, and to report.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 from math import exp, fsum, inf, log
-from typing import Any, NamedTuple
 
-from pylinreg.book.elimination import solve
+from pylinreg.book.elimination import inverse
+from pylinreg.book.likelihood import information_of_g, information_of_w
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import NOISE, combine, exact, floats
-from pylinreg.exact.decimals import square_root, to_decimal, to_floats
+from pylinreg.exact.decimals import square_root, to_floats
 from pylinreg.exact.moments import Moments
 from pylinreg.exact.solution import Solution
 from pylinreg.fitting.algebra import ldl
+from pylinreg.fitting.ascent import Ascent, Axes, Point
 from pylinreg.fitting.fit import Fit, Floats, Intervals, intervals
 from pylinreg.fitting.hypotheses import HypothesisTest
 from pylinreg.fitting.likelihood import no_maximum
 from pylinreg.fitting.summary import estimate_table, fit_report
 from pylinreg.probability.distributions import ChiSquared, Normal
+from pylinreg.support.by_name import ByName
 from pylinreg.support.design import Design, Encoder
 from pylinreg.support.errors import ConvergenceError, InputError, SingularError
 from pylinreg.support.inputs import Data, check_alongside
+from pylinreg.support.kinds import (
+    Collinear,
+    Missing,
+    NewRows,
+    Numbers,
+    Predictors,
+    Scalar,
+)
 from pylinreg.support.report import Record, Report, records
-from pylinreg.support.values import name_rows
 
-MAX_STEPS = 200
-_LONGEST_STEP = 2.0  # in any row's log sigma
 _COLLAPSED = log(1e30)  # the ratio of the largest sigma to the smallest
 
 
-class _Point(NamedTuple):
-    """A choice of sigmas, with the coefficients that are best for it."""
-
-    position: Vector  # in terms of the axes
-    shifts: Vector  # each row's log sigma, less that of the constant fit
-    fit: Fit
-
-
-class _Climb:
-    """Newton's method, on axes made from Z's columns so that units do not matter."""
-
-    def __init__(self, constant: Fit, Z: Design, scale: Solution) -> None:
-        self.data, n = constant.data, constant.n
-        self.weights = Vector(self.data.float_weights())
-        with scale.arithmetic():
-            self.variance = constant.solution.sse / n
-            pairs = zip(scale.directions, scale.pivots)
-            # Each axis has a mean square of 1, and is at right angles to the others.
-            self.recipes = [Vector(t) * (n / pivot).sqrt() for t, pivot in pairs]
-        self.sigma = float(square_root(self.variance))
-        columns = scale.columns(Z)
-        self.axes = Matrix(combine(columns, t).floats() for t in self.recipes)
-
-    def at(self, position: Vector) -> _Point:
-        shifts = position @ self.axes
-        weights = self.weights * list(map(exp, -2 * shifts))
-        return _Point(
-            position, shifts, Fit.from_data(self.data._replace(weights=weights), "drop")
-        )
-
-    def height(self, point: _Point) -> float:
-        with point.fit.solution.arithmetic():
-            misfit = float(point.fit.solution.sse / self.variance)
-        return -fsum(point.shifts) - misfit / 2
-
-    def derivatives(self, point: _Point) -> tuple[Vector, Matrix]:
-        solution, data = point.fit.solution, point.fit.data
-        r = Vector(point.fit.residuals) / self.sigma
-        pull = r * data.float_weights()
-        squares, columns = pull * r, solution.columns(data.X)
-        with solution.arithmetic():
-            sides = (exact(pull * axis) for axis in self.axes)
-            C = Matrix([to_decimal(x.dot(side)) for x in columns] for side in sides)
-            adapting = Matrix(map(float, row) for row in C @ solution.inverse @ C.T)
-        plain = Matrix(squares * axis for axis in self.axes) @ self.axes.T
-        curvature = 2 * plain - 4 * adapting
-        return self.axes @ (squares - 1), (curvature + curvature.T) / 2
-
-    def peak(self) -> _Point:
-        point = self.at(Vector([0.0] * len(self.axes)))
-        for _ in range(MAX_STEPS):
-            step, curves_down = self.direction(point)
-            length = max(map(abs, step @ self.axes))
-            if length < 1e-9 and curves_down:
-                return self.at(point.position + step)
-            before = self.height(point)
-            point = self.advance(point, step / max(1, length / _LONGEST_STEP))
-            self.check_collapse(point)
-            if not curves_down and self.height(point) - before < 1e-12 * point.fit.n:
-                break  # on a plateau
-        raise ConvergenceError(
-            "no maximum of the likelihood was found: it keeps rising, or levels off; "
-            "add rows, or use fewer columns in scale="
-        )
-
-    def direction(self, point: _Point) -> tuple[Vector, bool]:
-        """Newton's step. Where ℓ does not curve down, add curvature until it does."""
-        gradient, curvature = self.derivatives(point)
-        extra = Matrix.identity(len(gradient)) * float(point.fit.n)
-        damping = 0.0
-        while True:
-            try:
-                ldl(curvature + (damping - 1e-9) * extra)
-                return solve(curvature + damping * extra, gradient), not damping
-            except SingularError:
-                damping = max(1e-3, 4 * damping)
-
-    def advance(self, point: _Point, step: Vector) -> _Point:
-        """Halve the step until ℓ does not fall, rounding aside."""
-        floor = self.height(point) - 1e-12 * point.fit.n
-        while self.height(trial := self.at(point.position + step)) < floor:
-            step /= 2
-        return trial
-
-    def check_collapse(self, point: _Point) -> None:
-        y, top = exact(self.data.y), max(point.shifts)
-        rounding = float(NOISE) * y.rounded / self.sigma
-        for row, shift, value in zip(self.data.X.rows, point.shifts, y.floats()):
-            if top - shift > _COLLAPSED or exp(shift) < rounding * abs(value):
-                raise no_maximum(f"the sigma of {name_rows([row])}")
-
-
-def fit_scale(data: Data, scale: Any, missing: str, collinear: str) -> ScaleFit:
-    """What `maximum_likelihood(X, y, scale=Z)` calls.
-
-    Two groups that stray by 1 and by 10:
-
-    >>> from pylinreg import maximum_likelihood
-    >>> group = [0, 0, 1, 1]
-    >>> mle = maximum_likelihood(group, [4, 6, 10, 30], scale=group)
-    >>> [round(sigma, 10) for sigma in mle.sigmas]
-    [1.0, 1.0, 10.0, 10.0]
-    """
+def fit_scale(
+    data: Data, scale: Predictors, missing: Missing, collinear: Collinear
+) -> ScaleFit:
+    """What `maximum_likelihood(X, y, scale=Z)` calls."""
     data, Z = check_alongside(data, scale, "scale", missing)
     Z = Z.copy_with(encoder=Z.encoder.copy_with(intercept=True))
     constant = Fit.from_data(data, collinear)
-    if constant.solution.perfect:
+    solution, data = constant.solution, constant.data
+    if solution.perfect:
         raise no_maximum("the fit is perfect, so sigma")
     try:
-        of_Z = Solution(Moments(Data(Z, data.y, None)), collinear)
+        axes = Axes(Solution(Moments(Data(Z, data.y, None)), collinear), Z)
     except SingularError as error:
         raise SingularError(f"in scale=, {error}") from None
-    climb = _Climb(constant, Z, of_Z)
-    peak = climb.peak()
-    with of_Z.arithmetic():
-        g = [Decimal(0)] * len(of_Z.kept)
-        for distance, recipe in zip(peak.position, climb.recipes):
-            g[: len(recipe)] = recipe * Decimal(distance) + g[: len(recipe)]
-    return ScaleFit(constant, peak, of_Z, Z, g, climb.sigma)
+    for group in _groups_with_their_own_sigma(Z, axes.vectors):
+        if Solution(Moments(data.take(group)), "drop").perfect:
+            raise _collapse(data.X, group)
+    with solution.arithmetic():
+        unit = (solution.sse / constant.n).sqrt()
+    ascent = Ascent(solution, data, solution.coefficients, unit)
+    if collapsed := _reach_peak(ascent, axes.vectors.T):
+        raise _collapse(data.X, collapsed)
+    return ScaleFit(constant, ascent, Z, axes)
+
+
+def _collapse(X: Design, positions: list[int]) -> ConvergenceError:
+    return no_maximum(f"the sigma of {X.name_rows([X.rows[i] for i in positions])}")
+
+
+def _groups_with_their_own_sigma(Z: Design, axes: Matrix) -> Iterator[list[int]]:
+    """Rows that share a value, and whose sigma can change while no other does.
+
+    If the fit can also pass through them all, ℓ rises for ever, whatever lower peak
+    the climb might find. Their indicator then lies wholly along Z's axes.
+    """
+    rows, n = axes.columns, len(Z)
+    groups: defaultdict[object, list[int]] = defaultdict(list)
+    for k, values in enumerate([rows, *Z.inputs]):
+        for i, value in enumerate(values):
+            groups[k, value].append(i)
+    for group in dict.fromkeys(map(tuple, groups.values())):
+        along = Vector(map(fsum, zip(*[rows[i] for i in group])))
+        if along @ along > (1 - 1e-13) * n * len(group):
+            yield list(group)
+
+
+def _reach_peak(ascent: Ascent, Z: Matrix) -> list[int]:
+    """Climb. Returns the positions of any rows whose sigma collapses on the way."""
+    y = exact(ascent.data.y)
+    rounding = float(NOISE) * y.rounded / float(ascent.unit)
+    floors = [log(rounding * abs(v)) if rounding * v else -inf for v in y.floats()]
+    try:
+        for _ in ascent.run(Z=Z):
+            low, shifts = max(ascent.shifts) - _COLLAPSED, enumerate(ascent.shifts)
+            if collapsed := [i for i, s in shifts if s < low or s < floors[i]]:
+                return collapsed
+        _check_peak(*ascent.standardized(), Z)
+    except (ConvergenceError, SingularError):
+        raise ConvergenceError(
+            "no maximum of the likelihood was found: it keeps rising, or levels off; "
+            "add rows, or use fewer columns in scale="
+        ) from None
+    return []
+
+
+def _check_peak(X: Matrix, u: Vector, Z: Matrix) -> None:
+    """ℓ is level on a saddle too. At a peak it bends down in g, even as w adapts."""
+    between = 2 * Matrix(u * z for z in Z.columns) @ X
+    of_w = information_of_w(X, Vector([1.0] * len(u)))
+    bend = information_of_g(Z, u * u) - between @ inverse(of_w) @ between.T
+    ldl((bend + bend.T) / 2 - 1e-9 * len(u) * Matrix.identity(len(bend)))
+
+
+def _shared_inputs(X: Design, Z: Design) -> dict[str, int | None]:
+    """Match by name. Only a scale with no names is recognised by its values."""
+    shared: dict[str, int | None] = {}
+    for name, z in zip(Z.encoder.inputs, map(list, Z.inputs)):
+        same = [j for j, x in enumerate(X.inputs) if list(x) == z]
+        if not Z.encoder.named:
+            shared[name] = same[0] if len(same) == 1 else None
+        elif name in X.encoder.inputs:
+            j = X.encoder.inputs.index(name)
+            shared[name] = j if j in same else None
+    return shared
 
 
 class ScaleFit(Fit):
@@ -191,54 +147,63 @@ class ScaleFit(Fit):
     """
 
     scale_names: tuple[str, ...]
-    scale_coefficients: Floats
-    scale_standard_errors: Floats
+    scale_coefficients: ByName[float]
+    scale_standard_errors: ByName[float]
     scale_test: HypothesisTest  # the likelihood ratio, against constant sigma
     scale_encoder: Encoder
-    sigmas: Floats
-    _constant: Fit
-    _of_Z: Solution
-    _g: Sequence[Decimal]
-    _shared: dict[str, int]  # Z's inputs that are inputs of X too, and where
+    scale_notes: tuple[str, ...]
+    # For every column of Z, its share in -log(the estimated weight) / 2.
+    scale_factors: tuple[Decimal, ...]
+    # Z's inputs that share a name with X's, or are X's: where, or None if they differ.
+    shared_inputs: dict[str, int | None]
+    has_weights: bool  # of the user's, besides the estimated ones
+    climb: tuple[Point, ...]  # from the best constant sigma
+    held_sigmas: Floats | None
 
-    def __init__(
-        self,
-        constant: Fit,
-        peak: _Point,
-        of_Z: Solution,
-        Z: Design,
-        g: Sequence[Decimal],
-        sigma: float,
-    ) -> None:
-        super().__init__(peak.fit.uncertainty, peak.fit.data)
+    def __init__(self, constant: Fit, ascent: Ascent, Z: Design, axes: Axes) -> None:
+        peak, of_Z = Fit.from_data(ascent.weighted(), "drop"), axes.solution
+        super().__init__(peak.uncertainty, peak.data)
+        g = axes.coefficients(axes.vectors @ ascent.shifts / self.n)
         with of_Z.arithmetic():  # the information on g is 2 ZᵀZ
             errors = [square_root(v / 2) for v in of_Z.inverse_diagonal]
-            absolute = [g[0] + Decimal(log(sigma)), *g[1:]]
+            absolute = [g[0] + ascent.unit.ln(), *g[1:]]
             ratio = float((constant.solution.sse / self.solution.sse).ln())
-        gain = max(0.0, self.n * ratio - 2 * fsum(peak.shifts))
-        df = len(g) - 1
+        gain, df = max(0.0, self.n * ratio - 2 * fsum(ascent.shifts)), len(g) - 1
         p_value = ChiSquared(df).sf(gain) if df else 1.0
-        ours = [list(values) for values in constant.data.X.inputs]
-        theirs = zip(Z.encoder.inputs, map(list, Z.inputs))
+        kept, names = dict(zip(of_Z.kept, g)), of_Z.names
         self._set(
-            scale_names=of_Z.names,
+            scale_names=names,
             scale_encoder=Z.encoder,
-            scale_coefficients=to_floats(absolute, "a scale coefficient"),
-            scale_standard_errors=to_floats(errors, "a standard error"),
+            scale_coefficients=ByName(
+                to_floats(absolute, "a scale coefficient"), names
+            ),
+            scale_standard_errors=ByName(to_floats(errors, "a standard error"), names),
             scale_test=HypothesisTest(
                 "Constant sigma", "chi-squared", gain, p_value, [df]
             ),
-            sigmas=tuple(sigma * exp(shift) for shift in peak.shifts),
-            _constant=constant,
-            _of_Z=of_Z,
-            _g=tuple(g),
-            _shared={name: ours.index(z) for name, z in theirs if z in ours},
+            scale_notes=of_Z.collinear,
+            scale_factors=tuple(
+                kept.get(k, Decimal(0)) for k in range(len(Z.columns) + 1)
+            ),
+            shared_inputs=_shared_inputs(constant.data.X, Z),
+            has_weights=constant.weighted,
+            climb=tuple(ascent.path),
+            held_sigmas=tuple(float(ascent.unit) * exp(s) for s in ascent.shifts),
         )
+
+    @property
+    def sigmas(self) -> Floats:
+        """Each fitted row's sigma."""
+        if self.held_sigmas is None:
+            raise InputError(
+                "the sigmas belong to the rows, which were not kept; refit"
+            )
+        return self.held_sigmas
 
     @cached_property
     def sigma(self) -> float:
         """A typical sigma: the geometric mean of the rows'."""
-        return exp(fsum(map(log, self.sigmas)) / self.n)
+        return self.climb[-1].sigma
 
     @property
     def parameters(self) -> int:
@@ -247,35 +212,41 @@ class ScaleFit(Fit):
 
     @property
     def weighted(self) -> bool:
-        return self._constant.moments.weighted
+        return self.has_weights
 
     @property
     def scale_in_inputs(self) -> bool:
         """Whether sigma depends only on inputs that the mean has too."""
-        return len(self._shared) == len(self.scale_encoder.inputs)
+        return None not in map(self.shared_inputs.get, self.scale_encoder.inputs)
 
-    def scale_intervals(self, level: float = 0.95) -> Intervals:
+    def scale_intervals(self, level: float = 0.95) -> ByName[tuple[float, float]]:
         """(low, high) for each scale coefficient."""
-        return intervals(
-            self.scale_coefficients, self.scale_standard_errors, Normal(), level
-        )
+        g, errors = self.scale_coefficients, self.scale_standard_errors
+        return ByName(intervals(g, errors, Normal(), level), self.scale_names)
 
     def prediction_intervals(
-        self, new: Any, level: float = 0.95, *, weights: Any = None, scale: Any = None
+        self,
+        new: NewRows,
+        level: float = 0.95,
+        *,
+        weights: Numbers | Scalar | None = None,
+        scale: NewRows | None = None,
     ) -> Intervals:
         """(low, high) for one new y at each row, wider where sigma is larger.
 
         Give the new rows' `scale` too, unless its columns are among those of `new`.
         """
         X, encoder = self.encoder.encode(new), self.scale_encoder
-        if scale is None and len(self._shared) == len(encoder.inputs):
-            scale = {name: X.inputs[j] for name, j in self._shared.items()}
-        elif scale is None and not (encoder.named and self.encoder.named):
+        places = {name: j for name, j in self.shared_inputs.items() if j is not None}
+        by_name = encoder.named and self.encoder.named and places == self.shared_inputs
+        if scale is None and self.scale_in_inputs:
+            scale = {name: X.inputs[j] for name, j in places.items()}
+        elif scale is None and not by_name:
             raise InputError(
                 "the noise of a new row depends on scale=; give it as well"
             )
         Z = encoder.encode(new if scale is None else scale)
-        shifts = X.align(combine(self._of_Z.columns(Z), self._g), "scale")
+        shifts = X.align(combine(Z.exact_columns(), self.scale_factors), "scale")
         pairs = zip(self._noise_at(X, weights), floats(shifts))
         noise = [share * exp(2 * s) if s < 350 else inf for share, s in pairs]
         return self._around_predictions(X, noise, level)
@@ -295,7 +266,9 @@ class ScaleFit(Fit):
             high=high,
         )
 
-    def _scale_rows(self, level: float) -> list[Any]:
+    def _scale_rows(
+        self, level: float
+    ) -> list[tuple[str, float, float, float, float, Floats]]:
         columns = self.scale_names, self.scale_coefficients, self.scale_standard_errors
         return [
             (name, g, error, g / error, 2 * Normal().sf(abs(g / error)), ends)
@@ -305,9 +278,7 @@ class ScaleFit(Fit):
     @property
     def notes(self) -> tuple[str, ...]:
         """As for any fit, with a word on the estimated sigmas."""
-        dropped = (
-            f"In scale, {why}, so it was dropped." for why in self._of_Z.collinear
-        )
+        dropped = (f"In scale, {why}, so it was dropped." for why in self.scale_notes)
         caution = "Intervals and p-values are approximate: they need many rows."
         return (*super().notes, *dropped, caution)
 
