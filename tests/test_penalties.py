@@ -1,6 +1,7 @@
 """Basis expansions, cross-validation, ridge and lasso."""
 
 import math
+import pickle
 import random
 from fractions import Fraction
 from functools import partial
@@ -11,6 +12,7 @@ from reference import BASE_Y as y
 from reference import Reference, big, close, mp, problem
 
 import pylinreg as plr
+from pylinreg.book.penalties import coordinate_sweep
 from pylinreg.fitting.validation import k_fold
 
 
@@ -250,3 +252,58 @@ def test_hundreds_of_columns_in_different_units():
     draw = random.Random(0)
     X = [[draw.gauss(0, 1 + j) for j in range(260)] for _ in range(5)]
     close(plr.ridge(X, y, 1e-9).predict(X), y, 1e-8)
+
+
+GRID = [(a, b) for a in range(10) for b in range(5)]
+
+
+@pytest.mark.parametrize("method", [plr.ridge, plr.lasso])
+@pytest.mark.parametrize("strong", [10_000, 10**12])
+@pytest.mark.parametrize("noise", [0.1, 0])
+def test_the_grid_goes_on_for_a_weak_predictor(method, strong, noise):
+    values = [strong * a + b + (a + b) % 2 * noise for a, b in GRID]
+    choice = plr.choose_penalty(GRID, values, method)
+    close(method(GRID, values, choice.best).coefficients[2], 1, 1e-2)
+    assert list(choice.candidates) == sorted(choice.candidates, reverse=True)
+
+
+@pytest.mark.parametrize("method", [plr.ridge, plr.lasso])
+@pytest.mark.parametrize("standardize", [True, False])
+def test_the_grid_crosses_a_level_stretch(method, standardize):
+    X = [(a, a + b * 1e-7) if standardize else (a * 1e9, b * 1e-9) for a, b in GRID]
+    values = [a + b + (a + b) % 2 / 10 for a, b in GRID]
+    choice = plr.choose_penalty(X, values, method, standardize=standardize)
+    assert min(choice.errors) < 1.001 * plr.cross_validate(plr.ols, X, values).error
+
+
+@pytest.mark.parametrize("method", [plr.ridge, plr.lasso])
+@pytest.mark.parametrize("seed", range(4))
+def test_the_grid_goes_up_when_no_predictor_helps(method, seed):
+    draw = random.Random(seed)
+    values = [draw.gauss(0, 1) for _ in GRID]
+    [none] = plr.choose_penalty(GRID, values, method, [1e30]).errors
+    assert min(plr.choose_penalty(GRID, values, method).errors) < none * (1 + 1e-5)
+
+
+def test_plain_coordinate_descent_reaches_the_lasso():
+    X, values, _ = problem("plain")
+    G, c, *_ = standardized(X, values, None)
+    G, w = plr.Matrix([map(float, row) for row in G.tolist()]), plr.Vector([0, 0])
+    for _ in range(100):
+        w = coordinate_sweep(G, plr.Vector(map(float, c)), w, 0.3)
+    close(plr.lasso(X, values, 0.3).standardized_coefficients, w)
+
+
+def test_a_validation_is_a_result_and_a_pair():
+    result = plr.leave_one_out([0, 0, 1, 1], [1, 3, 5, 9])
+    assert result == (10, (4, 4, 16, 16)) == pickle.loads(pickle.dumps(result))
+    assert "| all | 10 |" in result.summary("markdown")
+    assert "worst fold" in str(plr.leave_one_out(GRID, range(50, 0, -1)))
+    with pytest.raises(AttributeError):
+        result.error = 0
+
+
+def test_penalised_coefficients_by_name():
+    fit = plr.ridge_path(x, y, [1]).fits[0]
+    assert fit.coefficients["x"] == 0.5
+    close(fit.standardized_coefficients["x"], math.sqrt(0.5))

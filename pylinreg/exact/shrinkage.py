@@ -1,31 +1,4 @@
-"""Ridge and lasso: curing overfitting by charging for large coefficients.
-
-An overfitted model has large coefficients that nearly cancel. So add their size to
-the SSE, at a price λ called the penalty:
-
-    ridge:  SSE / 2n + λ/2 Σ wⱼ²          lasso:  SSE / 2n + λ Σ |wⱼ|
-
-The columns are standardised first, and the intercept goes free. Write G for XᵀX / n
-and c for Xᵀy / n. For ridge, setting each derivative to 0 gives
-
-    (G + λ I) w = c
-
-which has a solution even with collinear columns, or more columns than rows.
-
-The lasso's |w| has a corner at 0, where a coefficient can come to rest: the lasso
-*selects* columns. There is no formula for all the coefficients, but there is for one,
-with the others held still. If the residuals without column j pull on it with the
-force z = cⱼ - Σ Gⱼₖ wₖ (over k ≠ j), then
-
-    wⱼ = (z moved toward 0 by λ, but not past it) / Gⱼⱼ
-
-*Coordinate descent* applies that to each coefficient in turn, until none moves.
-
-Neither method gives p-values. Both pull the estimates toward 0 on purpose, by an
-amount that depends on the unknown truth, so an interval around an estimate would not
-cover as promised. And the lasso picks its columns by looking at y, which a t test
-assumes was not done. Judge these models by cross-validation instead.
-"""
+"""Ridge and lasso in Decimals, with the shortcuts that book/penalties.py mentions."""
 
 from __future__ import annotations
 
@@ -35,7 +8,8 @@ from itertools import compress
 
 from pylinreg.book.elimination import Elimination, inverse
 from pylinreg.book.matrix import Matrix
-from pylinreg.book.vector import dot
+from pylinreg.book.penalties import coordinate_sweep, ridge_coefficients
+from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import take
 from pylinreg.exact.decimals import NeedsDigits
 
@@ -43,31 +17,20 @@ ZERO, ONE = Decimal(0), Decimal(1)
 
 
 def ridge_solutions(
-    G: Matrix, c: Sequence[Decimal], penalties: Iterable[Decimal]
-) -> Iterator[list[Decimal]]:
-    """The ridge coefficients for each penalty. With G = I, ridge only divides:
-
-    >>> [w] = ridge_solutions(Matrix.identity(2), [Decimal(6), ONE], [ONE])
-    >>> list(map(float, w))
-    [3.0, 0.5]
-    """
-    for penalty in penalties:
-        rows = ([*row[:k], row[k] + penalty] for k, row in enumerate(G))
-        yield Elimination(rows).solve(c)
+    G: Matrix, c: Vector, penalties: Iterable[Decimal]
+) -> Iterator[Sequence[Decimal]]:
+    """The ridge coefficients for each penalty."""
+    return (ridge_coefficients(G, c, penalty) for penalty in penalties)
 
 
 def wide_ridge_solutions(
-    G: Matrix, c: Sequence[Decimal], penalties: Iterable[Decimal]
-) -> Iterator[list[Decimal]]:
+    G: Matrix, c: Vector, penalties: Iterable[Decimal]
+) -> Iterator[Sequence[Decimal]]:
     """The same, far faster when there are more columns than rows.
 
     A few columns then make all the others, by the recipes in the rows of A. Weights w
     act like weights v = Aᵀw on those few, and the cheapest w for a given v is
-    A (AᵀA)⁻¹ v. So solve for v. Two equal columns share their effect equally:
-
-    >>> [w] = wide_ridge_solutions(Matrix([[ONE, ONE]] * 2), [Decimal(6)] * 2, [ONE])
-    >>> list(map(float, w))
-    [2.0, 2.0]
+    A (AᵀA)⁻¹ v. So solve for v.
     """
     factors, few = Elimination(), list[int]()
     for j, row in enumerate(G):
@@ -83,27 +46,10 @@ def wide_ridge_solutions(
         yield list(A @ (charge @ v))
 
 
-def shrink(z: Decimal, penalty: Decimal) -> Decimal:
-    """z moved toward 0 by the penalty, but not past it: the *soft threshold*.
-
-    >>> [int(shrink(Decimal(z), Decimal(2))) for z in (-5, -1, 1, 5)]
-    [-3, 0, 0, 3]
-    """
-    size = abs(z) - penalty
-    return size.copy_sign(z) if size > _tiny() * penalty else ZERO
-
-
 def lasso_solutions(
-    G: Matrix, c: Sequence[Decimal], penalties: Iterable[Decimal]
-) -> Iterator[list[Decimal]]:
-    """The lasso coefficients for each penalty, each starting from the one before.
-
-    With G = I, the lasso only subtracts, and the weak column drops out:
-
-    >>> [w] = lasso_solutions(Matrix.identity(2), [Decimal(6), ONE], [Decimal(2)])
-    >>> list(map(float, w))
-    [4.0, 0.0]
-    """
+    G: Matrix, c: Vector, penalties: Iterable[Decimal]
+) -> Iterator[Sequence[Decimal]]:
+    """The lasso coefficients for each penalty, each starting from the one before."""
     w, face = [ZERO] * len(c), _Face(G, c)
     for penalty in penalties:
         seen = set()
@@ -113,9 +59,9 @@ def lasso_solutions(
             if _signs(w) in seen:  # the loss only falls, so rounding has led us astray
                 raise NeedsDigits
             seen.add(_signs(w))
-            for j, row in enumerate(G):
-                z = c[j] - dot(row, w) + row[j] * w[j]
-                w[j] = shrink(z, penalty) / row[j]
+            swept = zip(coordinate_sweep(G, c, Vector(w), penalty), G.diagonal())
+            rounding = _tiny() * penalty
+            w = [x if abs(x) * size > rounding else ZERO for x, size in swept]
             if _signs(w) == _signs(before):
                 break  # no sign changed, so `before` was the bottom already
         yield before

@@ -1,21 +1,23 @@
 """Ridge and lasso for the user: one fit, a path of fits, or the best on the path.
 
-The last chapter solved the standardised problem. Here we set it up from the exact
-sums, and put the answers back in the user's units. The rows are read once, however
-many penalties are tried: even a fold's errors come from that fold's sums.
+The book solves the standardised problem. Here we set it up from the exact sums, and put
+the answers back in the user's units. The rows are read once, however many penalties are
+tried: even a fold's errors come from that fold's sums.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import reduce
 from math import ceil, inf, log, nextafter
 from operator import add
-from typing import Any
+from typing import Literal
 
 from pylinreg.book.matrix import Matrix
+from pylinreg.book.validation import pooled_error
+from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import take
 from pylinreg.exact.decimals import NeedsDigits, log_of, precision, to_floats
 from pylinreg.exact.moments import Moments
@@ -28,9 +30,12 @@ from pylinreg.exact.shrinkage import (
 from pylinreg.exact.solution import Solution
 from pylinreg.exact.units import Scaling
 from pylinreg.fitting.model import LinearModel
-from pylinreg.fitting.validation import Choice, k_fold, pooled
-from pylinreg.support.errors import SingularError
+from pylinreg.fitting.validation import Choice, k_fold
+from pylinreg.support.by_name import ByName
+from pylinreg.support.errors import InputError, SingularError
 from pylinreg.support.inputs import Data, check_data
+from pylinreg.support.kinds import Missing, Names, Numbers, Predictors
+from pylinreg.support.progress import progress
 from pylinreg.support.report import Report, Result, number
 from pylinreg.support.values import (
     Number,
@@ -42,21 +47,44 @@ from pylinreg.support.values import (
 
 MAX_PENALTIES = 10_000
 _SOLVERS = {"ridge": ridge_solutions, "lasso": lasso_solutions}
+Method = Literal["ridge", "lasso"]
+_Tried = list[tuple[float, float]]  # penalties, each with its held-out error
 
 
-def ridge(X: Any, y: Any, penalty: float, **options: Any) -> PenalizedFit:
+def ridge(
+    X: Predictors,
+    y: Numbers,
+    penalty: float,
+    *,
+    standardize: bool = True,
+    weights: Numbers | None = None,
+    intercept: bool = True,
+    names: Names | None = None,
+    missing: Missing = "raise",
+) -> PenalizedFit:
     """Least squares with a charge on the squares of the coefficients.
 
-    The options are `standardize=True`, and `weights`, `intercept`, `names` and
-    `missing` as in `ols`. With one predictor, a penalty of 1 halves the slope:
+    The charge is on standardised columns, unless that is turned off; the other options
+    are those of `ols`. With one predictor, a penalty of 1 halves the slope:
 
     >>> ridge([1, 2, 3, 4, 5], [2, 4, 5, 4, 7], penalty=1).coefficients
     (2.9, 0.5)
     """
-    return _path("ridge", X, y, [penalty], **options).fits[0]
+    data = _checked(X, y, weights, intercept, names, missing)
+    return _path("ridge", data, [penalty], standardize).fits[0]
 
 
-def lasso(X: Any, y: Any, penalty: float, **options: Any) -> PenalizedFit:
+def lasso(
+    X: Predictors,
+    y: Numbers,
+    penalty: float,
+    *,
+    standardize: bool = True,
+    weights: Numbers | None = None,
+    intercept: bool = True,
+    names: Names | None = None,
+    missing: Missing = "raise",
+) -> PenalizedFit:
     """Least squares with a charge on the coefficients' sizes. Options as in `ridge`.
 
     Only the first column matters here, and the lasso sets the others to exactly 0:
@@ -66,41 +94,68 @@ def lasso(X: Any, y: Any, penalty: float, **options: Any) -> PenalizedFit:
     >>> [round(w, 2) for w in lasso(X, y, penalty=0.5).coefficients[1:]]
     [1.85, 0.0, 0.0]
     """
-    return _path("lasso", X, y, [penalty], **options).fits[0]
+    data = _checked(X, y, weights, intercept, names, missing)
+    return _path("lasso", data, [penalty], standardize).fits[0]
 
 
-def ridge_path(X: Any, y: Any, penalties: Any = 50, **options: Any) -> PenaltyPath:
+def ridge_path(
+    X: Predictors,
+    y: Numbers,
+    penalties: int | Numbers = 50,
+    *,
+    standardize: bool = True,
+    weights: Numbers | None = None,
+    intercept: bool = True,
+    names: Names | None = None,
+    missing: Missing = "raise",
+) -> PenaltyPath:
     """Ridge at each of a list of penalties, or at so many chosen from the data.
 
     >>> ridge_path([1, 2, 3, 4, 5], [2, 4, 5, 4, 7], [0, 1, 3]).coefficients
     ((1.4, 1.0), (2.9, 0.5), (3.65, 0.25))
     """
-    return _path("ridge", X, y, penalties, **options)
+    data = _checked(X, y, weights, intercept, names, missing)
+    return _path("ridge", data, penalties, standardize)
 
 
-def lasso_path(X: Any, y: Any, penalties: Any = 50, **options: Any) -> PenaltyPath:
+def lasso_path(
+    X: Predictors,
+    y: Numbers,
+    penalties: int | Numbers = 50,
+    *,
+    standardize: bool = True,
+    weights: Numbers | None = None,
+    intercept: bool = True,
+    names: Names | None = None,
+    missing: Missing = "raise",
+) -> PenaltyPath:
     """Lasso at each penalty. Those chosen from the data start where all slopes are 0.
 
     >>> path = lasso_path([1, 2, 3, 4, 5], [2, 4, 5, 4, 7], 3)
     >>> [round(slope, 2) for _, slope in path.coefficients]
     [0.0, 0.99, 1.0]
     """
-    return _path("lasso", X, y, penalties, **options)
+    data = _checked(X, y, weights, intercept, names, missing)
+    return _path("lasso", data, penalties, standardize)
 
 
 def choose_penalty(
-    X: Any,
-    y: Any,
-    method: Any = "ridge",
-    penalties: Any = 50,
+    X: Predictors,
+    y: Numbers,
+    method: Method | Callable[..., PenalizedFit] = "ridge",
+    penalties: int | Numbers = 50,
     *,
     folds: int = 5,
     seed: int | None = 0,
     standardize: bool = True,
-    **options: Any,
+    weights: Numbers | None = None,
+    intercept: bool = True,
+    names: Names | None = None,
+    missing: Missing = "raise",
 ) -> Choice:
     """Cross-validate "ridge" or "lasso", standardising afresh within each fold.
 
+    A grid that is chosen from the data goes on, at either end, while the error falls.
     A polynomial of degree 9 overfits 30 rows badly, and a penalty cures it:
 
     >>> from pylinreg import datasets, polynomial
@@ -109,42 +164,96 @@ def choose_penalty(
     >>> choice.best, choice.errors[0] > 100 * choice.errors[1]
     (0.01, True)
     """
-    method = check_choice(getattr(method, "__name__", method), "method", _SOLVERS)
-    data = _checked(X, y, **options).exact()
+    name = check_choice(getattr(method, "__name__", method), "method", _SOLVERS)
+    data = _checked(X, y, weights, intercept, names, missing).exact()
     parts = [Moments(data.take(test)) for _, test in k_fold(len(data.y), folds, seed)]
-    whole = reduce(add, parts)
-    penalties = _Problem(method, whole, standardize).penalties(penalties)
-    misses = []
-    for part in parts:
-        solutions = _Problem(method, whole - part, standardize).solve(penalties)
-        totals = to_floats((part.residual_sums(w)[1] for w in solutions), "an error")
-        misses.append([(total, float(part.matrix[0, 0])) for total in totals])
-    return Choice("penalty", penalties, [pooled(fold).error for fold in zip(*misses)])
+    trial = _Trial(name, parts, standardize)
+    tried = trial.errors(trial.whole.penalties(penalties))
+    if not isinstance(penalties, Iterable):
+        tried = trial.extended(tried)
+    return Choice("penalty", *zip(*tried))
 
 
-def _checked(X: Any, y: Any, missing: str = "raise", **options: Any) -> Data:
-    return check_data(X, y, missing=missing, **options)
+def _checked(
+    X: Predictors,
+    y: Numbers,
+    weights: Numbers | None,
+    intercept: bool,
+    names: Names | None,
+    missing: Missing,
+) -> Data:
+    return check_data(
+        X, y, weights=weights, intercept=intercept, names=names, missing=missing
+    )
 
 
 def _path(
-    method: str,
-    X: Any,
-    y: Any,
-    penalties: Any,
-    standardize: bool = True,
-    **options: Any,
+    method: str, data: Data, penalties: int | Numbers, standardize: bool
 ) -> PenaltyPath:
-    data = _checked(X, y, **options)
     problem = _Problem(method, Moments(data), standardize)
-    penalties = problem.penalties(penalties)
-    pairs = zip(penalties, problem.solve(penalties))
+    listed = problem.penalties(penalties)
+    pairs = zip(listed, problem.solve(listed))
     return PenaltyPath([PenalizedFit(problem, data, *pair) for pair in pairs])
+
+
+class _Trial:
+    """Cross-validation from the sums of each fold."""
+
+    def __init__(self, method: str, parts: list[Moments], standardize: bool) -> None:
+        self.parts, self.sums = parts, reduce(add, parts)
+        self.whole = _Problem(method, self.sums, standardize)
+        self.problems = [_Problem(method, self.sums - p, standardize) for p in parts]
+
+    def errors(self, penalties: Sequence[float]) -> _Tried:
+        fits = [fold.solve(penalties) for fold in self.problems]
+        return list(zip(penalties, map(self._error, zip(*fits))))
+
+    def _error(self, fits: Sequence[Sequence[Number]]) -> float:
+        totals = [part.residual_sums(w)[1] for part, w in zip(self.parts, fits)]
+        sizes = [part.matrix[0, 0] for part in self.parts]
+        return to_floats([pooled_error(totals, sizes)], "an error")[0]
+
+    def extended(self, tried: _Tried) -> _Tried:
+        """Add penalties at an end of the grid for as long as the best may be there."""
+        steps = [10 ** (k / 5) for k in range(1, 11)]
+        while _is_falling(tried[::-1]) and tried[0][0] < 1e300:
+            tried = self.errors([tried[0][0] * x for x in steps[::-1]]) + tried
+        # Columns that are nearly collinear, or in other units, can give a level stretch
+        # before a further fall. Least squares shows whether there is one to come.
+        last = self._unpenalized_error()
+        exact = float(self.sums.spread_of_y / self.sums.matrix[0, 0]) * 1e-30
+        while tried[-1][0] > 1e-300 and (best := min(e for _, e in tried)) > exact:
+            if not (_is_falling(tried) or last < 0.999 * best):
+                break
+            tried = tried + self.errors([tried[-1][0] / x for x in steps])
+        return tried
+
+    def _unpenalized_error(self) -> float:
+        """Where the error ends as the penalty vanishes; infinite if that is unclear."""
+        sums = [problem.scaling.moments for problem in self.problems]
+        if not 0 < len(self.whole.free) < min(fold.rows for fold in sums):
+            return inf
+        kept, fits = Solution(self.sums, "drop").kept, []
+        for fold in sums:
+            solution = Solution(fold, "drop")
+            if solution.kept != kept:
+                return inf
+            w = dict(zip(solution.names, solution.coefficients))
+            fits.append([w.get(name, 0) for name in fold.encoder.coefficient_names])
+        return self._error(fits)
+
+
+def _is_falling(tried: _Tried) -> bool:
+    """Whether the last error is the least, by more than a trifle."""
+    return tried[-1][1] < (1 - 1e-6) * min(error for _, error in tried[:-1])
 
 
 class _Problem:
     """G and c for the standardised columns. A constant column just gets a 0."""
 
     def __init__(self, method: str, moments: Moments, standardize: bool) -> None:
+        if standardize not in (True, False):
+            raise InputError(f"standardize must be True or False, not {standardize!r}")
         self.method = method
         self.intercept = moments.encoder.intercept
         self.scaling = Scaling(
@@ -158,7 +267,7 @@ class _Problem:
         with precision(90):
             self.products = self.scaling.products()
 
-    def penalties(self, wanted: Any) -> list[float]:
+    def penalties(self, wanted: int | Numbers) -> list[float]:
         """The penalties given, or so many that fall by equal factors."""
         if isinstance(wanted, Iterable):
             listed = as_tuple(wanted, "penalties")
@@ -201,8 +310,8 @@ class _Problem:
                 products = self.products if digits <= 90 else self.scaling.products()
                 rows = [take(products[k], [*self.free, -1]) for k in self.free]
                 G = Matrix(row[:-1] for row in rows)
-                c = [row[-1] for row in rows]
-                solutions = solver(G, c, map(Decimal, penalties))
+                c = Vector(row[-1] for row in rows)
+                solutions = solver(G, c, map(Decimal, progress(penalties, "penalty")))
                 return [dict(zip(self.free, w)) for w in solutions]
             digits *= 2
 
@@ -244,9 +353,10 @@ class PenalizedFit(LinearModel):
         self._set(notes=(*scaling.moments.notes, note))
 
     @property
-    def standardized_coefficients(self) -> tuple[float, ...]:
+    def standardized_coefficients(self) -> ByName[float]:
         """The slopes as the penalty sees them, which can be compared."""
-        return self.scaling.from_original(self._unrounded)[self.encoder.intercept :]
+        w = self.scaling.from_original(self._unrounded)
+        return ByName(w[self.encoder.intercept :], self.encoder.names)
 
     def _report(self) -> Report:
         moments = self.scaling.moments
@@ -270,7 +380,7 @@ class PenaltyPath(Result):
     fits: tuple[PenalizedFit, ...]
     names: tuple[str, ...]
     penalties: tuple[float, ...]
-    coefficients: tuple[tuple[float, ...], ...]
+    coefficients: tuple[ByName[float], ...]
 
     def __init__(self, fits: Sequence[PenalizedFit]) -> None:
         self._set(fits=tuple(fits), names=fits[0].names)
