@@ -33,6 +33,16 @@ def rounding(x: Number) -> Number:
     return abs((one * 4 / 3 - one) * 3 - one)
 
 
+def clear(row: Vector, pivot_row: Vector, k: int) -> tuple[Number, Vector]:
+    """The multiple of the pivot's row that clears a row's entry k, and what is left.
+
+    >>> clear(Vector([4, 5, 19]), Vector([2, 1, 5]), 0)
+    (2.0, Vector([0.0, 3.0, 9.0]))
+    """
+    multiple = row[k] / pivot_row[k]
+    return multiple, row - multiple * pivot_row
+
+
 def eliminate(A: Matrix, B: Matrix) -> tuple[Matrix, Matrix]:
     """Clear A below its diagonal, and do the same to the right sides, B's columns.
 
@@ -60,8 +70,7 @@ def eliminate(A: Matrix, B: Matrix) -> tuple[Matrix, Matrix]:
                 "columns before it, at least within rounding"
             )
         for i in range(k + 1, n):
-            multiple = a[i][k] / a[k][k]
-            a[i] -= multiple * a[k]
+            multiple, a[i] = clear(a[i], a[k], k)
             b[i] -= multiple * b[k]
             sizes[i] += abs(multiple) * sizes[k]
     return Matrix(a), Matrix(b)

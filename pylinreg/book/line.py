@@ -24,8 +24,6 @@ That leaves the slope as the ratio of two sums:
 
 from __future__ import annotations
 
-from math import sqrt
-
 from pylinreg.book.vector import Number, Vector
 from pylinreg.support.errors import SingularError
 
@@ -50,27 +48,38 @@ def sum_of_products(x: Vector, y: Vector) -> Number:
     return deviations(x) @ deviations(y)
 
 
-def fit_line(x: Vector, y: Vector) -> tuple[Number, Number]:
-    """The intercept a and the slope b of the best line.
+def line_from_sums(
+    x_mean: Number, y_mean: Number, Sxx: Number, Sxy: Number
+) -> tuple[Number, Number]:
+    """The intercept a and the slope b: the last step of a fit by hand.
 
-    >>> fit_line(Vector([1, 2, 3]), Vector([2, 4, 9]))  # b = 7 / 2 and a = 5 - 2 b
+    >>> line_from_sums(x_mean=2, y_mean=5, Sxx=2, Sxy=7)
+    (-2.0, 3.5)
+    """
+    b = Sxy / Sxx
+    return y_mean - b * x_mean, b
+
+
+def fit_line(x: Vector, y: Vector) -> tuple[Number, Number]:
+    """The intercept and the slope of the best line.
+
+    >>> fit_line(Vector([1, 2, 3]), Vector([2, 4, 9]))
     (-2.0, 3.5)
     """
     x, y = Vector(x), Vector(y)
     if min(x) == max(x):
         raise SingularError("x is constant, so it has no slope; give two different x")
-    b = sum_of_products(x, y) / sum_of_products(x, x)
-    return y.mean() - b * x.mean(), b
+    Sxx, Sxy = sum_of_products(x, x), sum_of_products(x, y)
+    return line_from_sums(x.mean(), y.mean(), Sxx, Sxy)
 
 
-def correlation(x: Vector, y: Vector) -> float:
+def correlation(Sxx: Number, Sxy: Number, Syy: Number) -> Number:
     """r = Sxy / √(Sxx Syy), which lies from -1 to 1 whatever the units.
 
     It is the slope that the line would have if x and y were equally spread out. It is
     1 or -1 only when the points lie on the line.
 
-    >>> correlation(Vector([1, 2, 3]), Vector([1, 3, 2]))
+    >>> correlation(Sxx=2, Sxy=1, Syy=2)
     0.5
     """
-    Sxx, Syy = sum_of_products(x, x), sum_of_products(y, y)
-    return float(sum_of_products(x, y)) / sqrt(Sxx * Syy)
+    return Sxy / (Sxx * Syy) ** 0.5
