@@ -9,7 +9,7 @@ to a float would therefore cost many digits. Here powers and products are exact,
 cubic in years is as accurate as a line.
 
 Each added column lets the curve bend more, and lowers the SSE. Whether it *predicts*
-better is another question, which the next chapter answers.
+better is another question, which `cross_validate` answers.
 """
 
 from __future__ import annotations
@@ -33,18 +33,19 @@ from pylinreg.support.design import (
 )
 from pylinreg.support.errors import InputError
 from pylinreg.support.inputs import check_predictors
+from pylinreg.support.kinds import Missing, Names, Predictors, Scalar
 from pylinreg.support.values import check_numbers, check_whole
 
 MAX_DEGREE = 30
 
 
 def polynomial(
-    X: Any,
+    X: Predictors,
     degree: int,
     *,
     interactions: bool = True,
-    names: Any = None,
-    missing: str = "raise",
+    names: Names | None = None,
+    missing: Missing = "raise",
 ) -> Design:
     """The powers of X's columns up to `degree`, and their products unless turned off.
 
@@ -82,11 +83,11 @@ def polynomial(
 
 
 def basis(
-    X: Any,
-    functions: Mapping[str, Callable[..., Any]],
+    X: Predictors,
+    functions: Mapping[str, Callable[..., Scalar]],
     *,
-    names: Any = None,
-    missing: str = "raise",
+    names: Names | None = None,
+    missing: Missing = "raise",
 ) -> Design:
     """A column for each named function, which gets a row's values as its arguments.
 
@@ -105,11 +106,7 @@ def basis(
 
 
 def power_name(name: str, k: int) -> str:
-    """How a power is labelled.
-
-    >>> power_name("x", 1), power_name("x", 2)
-    ('x', 'x^2')
-    """
+    """How a power is labelled."""
     return name if k == 1 else f"{name}^{k}"
 
 
@@ -120,9 +117,6 @@ def multiply_out(
 
     Rounding in x moves all its powers together, along the curve. It cannot make them
     collinear, so an ingredient that has powers is taken at face value.
-
-    >>> [list(column) for column in multiply_out([[2, 3], [5, 7]], [((0, 2), (1, 1))])]
-    [[20, 63]]
     """
     raised = {j for recipe in recipes for j, k in recipe if k > 1}
     parts = [exact(column) for column in ingredients]
@@ -131,6 +125,14 @@ def multiply_out(
         reduce(mul, (parts[j] if k == 1 else parts[j] ** k for j, k in recipe))
         for recipe in recipes
     ]
+
+
+def _definition(f: Any) -> str:
+    """The same for a function that is typed twice, and different for another."""
+    if not hasattr(f, "__code__"):
+        return repr(f)
+    code, cells = f.__code__, [cell.cell_contents for cell in f.__closure__ or ()]
+    return repr((code.co_code, code.co_consts, code.co_names, f.__defaults__, cells))
 
 
 class _Basis(Encoder):
@@ -150,14 +152,24 @@ class _Basis(Encoder):
         pairs = zip(self.terms, recipes)
         self._set(terms=tuple(t._replace(factors=frozenset(r)) for t, r in pairs))
         self._set(inner=inner, recipes=tuple(recipes), functions=tuple(functions))
-        for shared in ("inputs", "levels", "intercept", "response"):
+        for shared in ("inputs", "levels", "intercept", "response", "where"):
             self._set(**{shared: getattr(inner, shared)})
+
+    @property
+    def meaning(self) -> tuple[object, ...]:
+        return self.names, self.inner.meaning, *map(_definition, self.functions)
 
     def expand(self, plain: Design) -> Design:
         ingredients = [
-            check_numbers(list(starmap(function, plain)), f"the function {name!r}")
-            for name, function in zip(self.names, self.functions)
+            exact(check_numbers(list(starmap(f, plain)), f"the function {name!r}"))
+            for name, f in zip(self.names, self.functions)
         ]
+        if ingredients:  # a function of float32 values is no finer than they are
+            worst = max([1, *(exact(column).rounded for column in plain.columns)])
+            ingredients = [
+                x.copy_with(rounded=x.rounded and max(x.rounded, worst))
+                for x in ingredients
+            ]
         columns = multiply_out(ingredients or plain.columns, self.recipes)
         return plain.copy_with(columns=tuple(columns), encoder=self)
 

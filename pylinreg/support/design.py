@@ -117,8 +117,8 @@ class Encoder(Frozen):
         """Wrap one row of plain values as a table of one row."""
         width = len(self.inputs)
         if not is_collection(new):
-            is_table = new is None or frame_columns(new) is not None
-            if is_table and getattr(new, "ndim", None) != 0:
+            many = hasattr(new, "__array__") and getattr(new, "ndim", None) != 0
+            if many or new is None or hasattr(new, "collect_schema"):
                 return new
             return {k: [v] for k, v in named_row(new).items()} or [new]
         row = named_row(new)
@@ -400,10 +400,9 @@ def split_columns(
 
     Where X has names, `wanted` picks columns by name.
     """
-    table = named_columns(X)
-    if table is None:
-        if hasattr(X, "toarray"):
-            raise InputError(f"{what} is a sparse matrix; convert it with .toarray()")
+    if hasattr(type(X), "toarray"):
+        raise InputError(f"{what} is a sparse matrix; convert it with .toarray()")
+    if (table := named_columns(X)) is None:
         if getattr(X, "ndim", None) == 2 and hasattr(X, "tolist"):
             check_width(X.shape[1])
             if X.dtype.kind in "biuf":

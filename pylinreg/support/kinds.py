@@ -12,13 +12,20 @@ class Array(Protocol):
     def __array__(self) -> object: ...
 
 
+class NamedRow(Protocol):
+    """A namedtuple."""
+
+    def _asdict(self) -> Mapping[str, object]: ...
+
+
 Scalar = SupportsFloat  # an int, float, bool, Fraction, Decimal or numpy scalar
 Numbers = Union[Iterable[Optional[Scalar]], Array]  # a column; None is a missing value
 Values = Union[Iterable[object], Array]  # a column that may hold text
 Rows = Union[Iterable[Numbers], Array]
-DataTable = Union[Mapping[str, Values], Iterable[Mapping[str, object]], Array]
+Named = Mapping[str, object]  # to a checker, columns of ints and of text are `object`
+DataTable = Union[Named, Iterable[Union[Named, NamedRow]], Array]
 Predictors = Union[Numbers, Rows, DataTable]  # an X
-NewRows = Union[Predictors, Mapping[str, object]]  # the same, or one row by name
+NewRows = Union[Values, Scalar]  # the same, a column of levels, or just one row
 Names = Union[str, Iterable[str]]
 
 Missing = Literal["raise", "drop"]

@@ -159,6 +159,8 @@ def as_tuple(values: Any, what: str) -> tuple[Any, ...]:
         return mixed
     if (columns := frame_columns(values)) is not None:  # a loop would give no rows
         return tuple(zip(*(as_tuple(column, what) for _, column in columns)))
+    if hasattr(values, "__array__") and not isinstance(values, Iterable):
+        values = values.__array__()
     dtype = getattr(values, "dtype", getattr(values, "type", None))
     dates = getattr(dtype, "kind", "") in ("m", "M")  # tolist() would make them counts
     for method in ("to_pylist", "to_list", "tolist"):
