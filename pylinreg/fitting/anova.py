@@ -1,39 +1,33 @@
-"""The analysis of variance: the F test of the last chapter, for every term.
+"""The analysis of variance: an F test for every term.
 
-What a term adds depends on what is there already, so there are two tables.
-
-The sequential one (type I) adds the terms in the order written. Elimination took the
-columns in that order, so it has already found how far each lowers the SSE. These
-falls and the SSE that is left add up to the total sum of squares.
-
-Type II adds each term last, except that interactions containing it stay out: it makes
-little sense to test `a` while `a:b` is in the model. It does not depend on the order.
+What a term adds depends on what is there already, so there are two tables. The
+sequential one (type I) adds the terms in turn, main effects first. Type II adds each
+term last, except that interactions containing it stay out: it makes little sense to
+test `a` while `a:b` is in the model. It does not depend on the order.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
+from itertools import accumulate
 from math import isnan, nan
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple
 
 from pylinreg.exact.decimals import to_floats
+from pylinreg.exact.relations import claims_left, relations
 from pylinreg.exact.solution import Solution
-from pylinreg.fitting.covariance import wald
+from pylinreg.fitting.covariance import Claim, wald
 from pylinreg.fitting.fit import Fit
-from pylinreg.fitting.hypotheses import NO_NOISE, are_zero, check_fit
+from pylinreg.fitting.hypotheses import NO_NOISE, check_fit
 from pylinreg.support.design import Term
 from pylinreg.support.errors import InputError
-from pylinreg.support.report import Record, Report, Result, number, probability, record
+from pylinreg.support.report import Listing, Report, number, probability
 from pylinreg.support.values import check_whole
 
 
 class AnovaRow(NamedTuple):
-    """One line of an analysis of variance.
-
-    >>> AnovaRow("x", 2, 10.0, 5.0, 4.5, 0.03).mean_square
-    5.0
-    """
+    """One line of an analysis of variance."""
 
     term: str
     df: int
@@ -43,29 +37,13 @@ class AnovaRow(NamedTuple):
     p_value: float
 
 
-class Anova(Result, Sequence[AnovaRow]):
+class Anova(Listing[AnovaRow]):
     """A row for each term, and a last one for the residuals.
 
     >>> from pylinreg import ols
     >>> [row.sum_of_squares for row in anova(ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]))]
     [10.0, 3.2]
     """
-
-    rows: tuple[AnovaRow, ...]
-    _title: str
-
-    def __init__(self, title: str, rows: Iterable[AnovaRow]) -> None:
-        self._set(rows=tuple(rows), _title=title)
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self.rows[index]
-
-    def records(self) -> list[Record]:
-        """A dict per row, for json, csv or pandas."""
-        return [record(**row._asdict()) for row in self.rows]
 
     def _report(self) -> Report:
         table = [["term", "df", "sum of squares", "mean square", "F", "p"]]
@@ -79,8 +57,8 @@ class Anova(Result, Sequence[AnovaRow]):
         return Report(self._title, [table], notes=notes)
 
 
-def anova(fit: Fit, type: int = 1) -> Anova:
-    """Test each term: in the order written (type 1), or given the others (type 2).
+def anova(fit: Fit, type: Literal[1, 2] = 1) -> Anova:
+    """Test each term in turn, main effects first (type 1), or given the others (2).
 
     >>> from pylinreg import ols
     >>> anova(ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]))
@@ -101,20 +79,11 @@ def anova(fit: Fit, type: int = 1) -> Anova:
         raise InputError(
             "a sequential table needs classical standard errors; use anova(fit, type=2)"
         )
-    test = (
-        _in_turn
-        if sequential
-        else _by_refitting
-        if fit.dropped_columns
-        else _given_others
-    )
-    if robust and test is _by_refitting:
-        raise InputError("remove the collinear columns first, or use classical errors")
-    terms, rows = _term_positions(fit), []
-    for term in terms:
-        with fit.solution.arithmetic():
-            df, fall, f_value = test(fit, term, terms)
-        rows.append(_row(term.name, df, fall, f_value, covariance.f_tail(f_value, df)))
+    with fit.solution.arithmetic():
+        rows = [
+            _row(term.name, df, fall, f_value, covariance.f_tail(f_value, df))
+            for term, df, fall, f_value in (_in_turn if sequential else _last)(fit)
+        ]
     rows.append(_row("Residuals", fit.df_residual, fit.solution.sse, nan, nan))
     title = f"{'Sequential' if sequential else 'Type II'} analysis of variance"
     return Anova(title + f" ({covariance.label})" * robust, rows)
@@ -125,51 +94,65 @@ def _row(name: str, df: int, fall: Decimal, f_value: float, p_value: float) -> A
     return AnovaRow(name, df, total, total / df if df else nan, f_value, p_value)
 
 
-_Terms = dict[Term, list[int]]
-_Outcome = tuple[int, Decimal, float]  # degrees of freedom, fall in the SSE, and F
+_Outcome = tuple[Term, int, Decimal, float]  # with its df, fall in the SSE, and F
 
 
-def _owners(fit: Fit) -> list[Term]:
-    """The term of each column."""
-    return [term for term in fit.encoder.terms for _ in range(term.width)]
+def _columns(fit: Fit) -> dict[Term, range]:
+    """Where each term's columns are in the moments."""
+    terms = fit.encoder.terms
+    ends = accumulate(term.width for term in terms)
+    return {t: range(end - t.width + 1, end + 1) for t, end in zip(terms, ends)}
 
 
-def _term_positions(fit: Fit) -> _Terms:
-    """Where each term's coefficients are. A collinear column has none."""
-    owners = _owners(fit)
-    terms = {term: list[int]() for term in fit.encoder.terms}
-    for j, k in enumerate(fit.solution.kept):
-        if k:
-            terms[owners[k - 1]].append(j)
-    return terms
+def _in_turn(fit: Fit) -> Iterator[_Outcome]:
+    """Elimination finds how far each column, in its turn, lowers the SSE."""
+    columns, solution = _columns(fit), fit.solution
+    terms = sorted(columns, key=lambda t: len(t.factors) if fit.encoder.formula else 0)
+    kept, order = solution.kept, [0, *(k for term in terms for k in columns[term])]
+    if order != sorted(order):
+        chosen = order if fit.encoder.intercept else order[1:]
+        solution = Solution(fit.moments.select(chosen), "drop")
+        kept = tuple(order[k] for k in solution.kept)
+    gain = dict(zip(kept, solution.gains))
+    for term in terms:
+        gains = [gain[k] for k in columns[term] if k in gain]
+        df, fall = len(gains), sum(gains, Decimal(0))
+        yield term, df, fall, fit.uncertainty.f_from_fall(fall, df)
 
 
-def _in_turn(fit: Fit, term: Term, terms: _Terms) -> _Outcome:
-    df = len(terms[term])
-    fall = sum((fit.solution.gains[j] for j in terms[term]), Decimal(0))
-    return df, fall, fit.uncertainty.f_from_fall(fall, df)
+def _last(fit: Fit) -> Iterator[_Outcome]:
+    """Wald's test that the model can do without a term, once those above it are out.
+
+    A dropped column may stand in for part of the term. So may the constant, in
+    y ~ 0 + g + h: with g gone, h would have a column for every level.
+    """
+    solution, columns = fit.solution, _columns(fit)
+    position = {k: j for j, k in enumerate(solution.kept)}
+    spare = relations(solution)
+    categories = _categories(fit) if solution.constant and 0 in spare else set()
+
+    def claims_without(terms: list[Term]) -> dict[int, Claim]:
+        gone = [k for term in terms for k in columns[term]]
+        staying = spare.keys() - gone - (set() if categories - set(terms) else {0})
+        lost = [position[k] for k in gone if k in position]
+        return claims_left(lost, [spare[k] for k in sorted(staying)])
+
+    for term in columns:
+        above = [other for other in columns if term.factors < other.factors]
+        given = claims_without(above)
+        own = [c for j, c in claims_without([*above, term]).items() if j not in given]
+        claims = [*given.values(), *own]
+        falls, _ = wald(solution, solution.inverse, claims)
+        f_value = fit.uncertainty.f_value(claims, given=len(given))
+        yield term, len(own), sum(falls[len(given) :], Decimal(0)), f_value
 
 
-def _given_others(fit: Fit, term: Term, terms: _Terms) -> _Outcome:
-    above = [j for other in terms if term.factors < other.factors for j in terms[other]]
-    claims = are_zero(above + terms[term])
-    falls, _ = wald(fit.solution, fit.solution.inverse, claims)
-    fall = sum(falls[len(above) :], Decimal(0))
-    return len(terms[term]), fall, fit.uncertainty.f_value(claims, given=len(above))
-
-
-def _by_refitting(fit: Fit, term: Term, terms: _Terms) -> _Outcome:
-    """A dropped column may stand in for this term, so fit again with the term last."""
-    owners = list(enumerate(_owners(fit), 1))
-    first = [k for k, other in owners if not term.factors <= other.factors]
-    last = [k for k, other in owners if other == term]
-    if not (
-        fit.encoder.intercept or any(fit.moments.matrix[k, k] for k in first + last)
-    ):
-        return 0, Decimal(0), nan
-    solution = Solution(
-        fit.moments.select([0] * fit.encoder.intercept + first + last), "drop"
-    )
-    gains = [gain for k, gain in zip(solution.kept, solution.gains) if k > len(first)]
-    fall = sum(gains, Decimal(0))
-    return len(gains), fall, fit.uncertainty.f_from_fall(fall, len(gains))
+def _categories(fit: Fit) -> set[Term]:
+    """The terms that are made of categories alone."""
+    ingredients = enumerate(getattr(fit.encoder, "ingredients", ()))
+    indicators = {i for i, x in ingredients if hasattr(x, "level")}
+    return {
+        term
+        for term, columns in _columns(fit).items()
+        if all(i in indicators for k in columns for i, _ in fit.encoder.recipes[k - 1])
+    }

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, repeat
 from math import isfinite, isnan, log10
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, overload
 
 from pylinreg.support.frozen import Frozen
 from pylinreg.support.kinds import Style
@@ -20,6 +20,7 @@ WIDTH = 80
 _NAME_WIDTH = 40  # a longer name runs over several lines
 Table = Sequence[Sequence[str]]  # the header, then the rows
 Record = dict[str, Any]
+_Row = TypeVar("_Row", bound=NamedTuple)
 
 
 class Report(NamedTuple):
@@ -105,6 +106,30 @@ class Result(Frozen):
 
     def _repr_html_(self) -> str:
         return self.summary("html")
+
+
+class Listing(Result, Sequence[_Row]):
+    """A parent class for results that are a table, of named tuples."""
+
+    rows: tuple[_Row, ...]
+    _title: str
+
+    def __init__(self, title: str, rows: Iterable[_Row]) -> None:
+        self._set(rows=tuple(rows), _title=title)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @overload
+    def __getitem__(self, index: int) -> _Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[_Row, ...]: ...
+    def __getitem__(self, index: int | slice) -> _Row | tuple[_Row, ...]:
+        return self.rows[index]
+
+    def records(self) -> list[Record]:
+        """A dict per row, for json, csv or pandas."""
+        return [record(**row._asdict()) for row in self.rows]
 
 
 def number(value: float, digits: int = 6) -> str:
