@@ -10,13 +10,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import repeat
+from itertools import chain, repeat
 from typing import Any, NamedTuple, overload
 
 from pylinreg.exact.columns import ExactColumn, exact, take
 from pylinreg.support.errors import InputError
 from pylinreg.support.frozen import Frozen
 from pylinreg.support.values import (
+    NUMBER_TYPES,
     Number,
     as_tuple,
     check_numbers,
@@ -115,6 +116,8 @@ class Encoder(Frozen):
 
     def _as_rows(self, new: Any) -> Any:
         """Wrap one row of plain values as a table of one row."""
+        if type(new) is list and new and type(new[0]) in (list, tuple, dict):
+            return new
         width = len(self.inputs)
         if not is_collection(new):
             many = hasattr(new, "__array__") and getattr(new, "ndim", None) != 0
@@ -194,7 +197,7 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
     inputs: tuple[Sequence[Any], ...]
     given: int  # how many rows there were before any was left out
     dropped: int = 0
-    labels: tuple[Any, ...] = ()  # pandas' labels for the rows given
+    labels: Sequence[Any] = ()  # pandas' labels for the rows given
     row_names: Sequence[str] = ()  # what the user calls each of the rows given
     table: Mapping[str, Any] = {}  # what the rows given came from: see `private_copy`
 
@@ -206,8 +209,10 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
         inputs: Iterable[Sequence[Any]] | None = None,
     ) -> None:
         columns = tuple(columns)
-        self._set(columns=columns, encoder=encoder, rows=rows, given=len(rows))
-        self._set(inputs=columns if inputs is None else tuple(inputs))
+        inputs = columns if inputs is None else tuple(inputs)
+        self._set(
+            columns=columns, encoder=encoder, rows=rows, inputs=inputs, given=len(rows)
+        )
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -246,11 +251,13 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
             return listing(repr(self.label(row)) for row in rows)
         return name_rows(rows)
 
-    def align(self, values: object, what: str) -> Sequence[Any]:
+    def align(self, values: Any, what: str) -> Sequence[Any]:
         """A value for each of our rows, from one per row kept or one per row given.
 
         Text is the name of a column of the table that the rows came from.
         """
+        if type(values) in (list, tuple) and len(values) == len(self.rows):
+            return tuple(values)
         check_same_order(self, values)
         column: Sequence[Any]
         if isinstance(values, Response):
@@ -338,17 +345,17 @@ def check_width(count: int, what: str = "X") -> None:
         )
 
 
-def check_names(names: Any, count: int) -> tuple[str, ...]:
+def check_names(names: Any, count: int | None) -> tuple[str, ...]:
     """One name for each column, all different."""
     words = (names,) if isinstance(names, str) else as_tuple(names, "names")
     words = tuple(map(str, words))
-    if len(words) != count:
+    if count is not None and len(words) != count:
         raise InputError(
             f"X has {counted(count, 'column')} but names has {len(words)}; "
             "give one name per column, and none for the intercept"
         )
-    [(name, uses)] = Counter([INTERCEPT, *words]).most_common(1)
-    if uses > 1:
+    if len({INTERCEPT, *words}) <= len(words):
+        [(name, _)] = Counter([INTERCEPT, *words]).most_common(1)
         raise InputError(f"two columns are called {name!r}; rename one of them")
     return words
 
@@ -408,10 +415,12 @@ def split_columns(
             if X.dtype.kind in "biuf":
                 return list(map(tuple, as_tuple(X.T, what))), None, len(X)
         rows = as_tuple(X, what)
-        if not rows or not (is_collection(rows[0]) or named_row(rows[0])):
+        if not rows or type(rows[0]) in NUMBER_TYPES:
             return [rows], None, len(rows)
         if set(map(type, rows)) <= {list, tuple}:
             return _split_rows(rows)
+        if not (is_collection(rows[0]) or named_row(rows[0])):
+            return [rows], None, len(rows)
         if (table := rows_as_columns(rows)) is None:
             numbered = enumerate(rows, 1)
             return _split_rows([as_tuple(r, f"row {i} of {what}") for i, r in numbered])
@@ -421,9 +430,10 @@ def split_columns(
 
 
 def _split_rows(rows: Sequence[Any]) -> tuple[list[Sequence[Any]], None, int]:
-    check_width(len(rows[0]))
+    check_width(width := len(rows[0]))
     check_equal_lengths(rows, (f"row {i}" for i in range(1, len(rows) + 1)))
-    return list(zip(*rows)), None, len(rows)
+    cells = tuple(chain.from_iterable(rows))  # zip(*rows) is slow on many rows
+    return [cells[j::width] for j in range(width)], None, len(rows)
 
 
 def _split_table(
@@ -455,13 +465,17 @@ def check_equal_lengths(parts: Sequence[Sequence[Any]], labels: Iterator[str]) -
         )
 
 
-def row_labels(part: Any) -> tuple[Any, ...]:
+def row_labels(part: Any) -> Sequence[Any]:
     """The labels that pandas gives to rows, if it has given any."""
-    if isinstance(part, Design):
+    if type(part) is Design:
         return part.labels
-    if isinstance(part, Mapping):
+    if isinstance(part, dict):
         return next(filter(None, map(row_labels, part.values())), ())
-    return tuple(part.index) if hasattr(part, "iloc") else ()
+    if not hasattr(part, "iloc"):
+        return ()
+    if hasattr(index := part.index, "step"):
+        return range(index.start, index.stop, index.step)
+    return tuple(index.tolist())
 
 
 def text_labels(labels: Sequence[Any]) -> Sequence[str]:
@@ -474,7 +488,7 @@ def check_same_order(*parts: Any) -> None:
     """Rows are paired by position; pandas users may expect them paired by label."""
     orders = list(filter(None, map(row_labels, parts)))
     for first, other in zip(orders, orders[1:]):
-        if first != other and set(first) == set(other):
+        if first != other and [*first] != [*other] and set(first) == set(other):
             raise InputError(
                 "the inputs have the same row labels in different orders; call "
                 ".sort_index() on each, or .to_numpy() to pair the rows by position"

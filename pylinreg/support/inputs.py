@@ -7,7 +7,9 @@ weights and no missing values.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from itertools import filterfalse
+from operator import is_
 from typing import Any, NamedTuple
 
 from pylinreg.exact.columns import ExactColumn, exact, floats, take
@@ -72,26 +74,26 @@ def check_data(
     `missing` is None for a caller that has no such option. A chunk of a longer
     stream gives its `first_row`, and may turn out to have no row that counts.
     """
-    check_same_order(X, y, weights)
     design = as_design(X, names, first_row or 1)
     if intercept not in (True, False):
         raise InputError(f"intercept must be True or False, not {intercept!r}")
     if design.encoder.formula and design.encoder.intercept and not intercept:
         raise InputError("to fit a formula with no intercept, write 0 + in it")
-    encoder = design.encoder.copy_with(
-        intercept=bool(intercept and design.encoder.intercept)
-    )
-    name = getattr(y, "name", None)
+    encoder, name = design.encoder, getattr(y, "name", None)
+    if encoder.intercept and not intercept:
+        encoder = encoder.copy_with(intercept=False)
     if isinstance(name, str) and (isinstance(y, Response) or not encoder.formula):
         encoder = encoder.copy_with(response=name or "y")
-    if not encoder.coefficient_names:
+    if not (encoder.names or encoder.intercept):
         raise InputError("there is nothing to fit: give a column, or an intercept")
-    y = _flatten(design.align(y, "y"))
+    if encoder is not design.encoder:
+        design = design.copy_with(encoder=encoder)
     if weights is not None:
+        check_same_order(y, weights)
         weights = design.align(weights, "weights")
-    data = _clean(Data(design.copy_with(encoder=encoder), y, weights), missing)
+    data = _clean(design, _flatten(design.align(y, "y")), weights, missing)
     if first_row is None:
-        check_some_rows(len(data.X), data.X.given)
+        check_some_rows(len(data.y), design.given)
     return data
 
 
@@ -169,6 +171,8 @@ def rows_that_count(
     """
     if missing is not None:
         check_choice(missing, "missing", ["raise", "drop"])
+    if weights is None and not gaps:
+        return range(count), 0
     absent = set() if weights is None else _weightless(weights, place)
     holes = [(i, what) for what in gaps for i in gaps[what] if i not in absent]
     incomplete = {i for i, _ in holes}
@@ -199,49 +203,63 @@ def _weightless(weights: Column, place: Place) -> set[int]:
 
 def as_design(X: Any, names: Any = None, first_row: int = 1, what: str = "X") -> Design:
     """X as named columns. Their values are yet to be checked."""
-    if isinstance(X, Design):
+    if type(X) is Design:
         if names is not None:
             raise InputError("this X has names of its own; leave out names=")
         return X
     columns, own_names, count = split_columns(X, what=what)
     names = own_names if names is None else names
-    if names is None:
-        numbered = [f"x{j}" for j in range(1, len(columns) + 1)]
-        encoder = Encoder(["x"] if len(columns) == 1 else numbered, named=False)
-    else:
-        encoder = Encoder(check_names(names, len(columns) if count else len(names)))
-    if own_names is not None:  # new rows will come under the frame's own names
-        encoder = encoder.copy_with(inputs=tuple(own_names))
+    if names is not None:
+        names = check_names(names, len(columns) if count else None)
+    # New rows will come under a frame's own names, whatever the columns are called.
+    encoder = _encoder(len(columns), names, tuple(own_names or ()))
     design = Design(columns, encoder, range(first_row, first_row + count))
-    labels, table = row_labels(X), dict(zip(own_names or (), columns))
+    if not (labels := row_labels(X)) and not own_names:
+        return design
+    table = dict(zip(own_names or (), columns))
     return design.copy_with(labels=labels, row_names=text_labels(labels), table=table)
+
+
+@lru_cache(32)  # a class that simulates fits the same small shape thousands of times
+def _encoder(
+    width: int, names: tuple[str, ...] | None, inputs: tuple[str, ...]
+) -> Encoder:
+    if names is None:
+        numbered = [f"x{j}" for j in range(1, width + 1)]
+        return Encoder(["x"] if width == 1 else numbered, named=False)
+    return Encoder(names).copy_with(inputs=inputs or names)
 
 
 def _flatten(y: Sequence[Any]) -> Sequence[Any]:
     """Accept y as a column, [[1], [2]], too."""
-    if y and all(type(row) in (list, tuple) and len(row) == 1 for row in y):
+    if (
+        y
+        and type(y[0]) in (list, tuple)
+        and all(type(row) in (list, tuple) and len(row) == 1 for row in y)
+    ):
         return tuple(value for (value,) in y)
     return y
 
 
-def _clean(data: Data, missing: str | None) -> Data:
+def _clean(X: Design, y: Column, weights: Column | None, missing: str | None) -> Data:
     gaps: dict[str, list[int]] = {}
 
     def place(i: int) -> str:
-        return data.X.name_rows([data.X.rows[i]])
+        return X.name_rows([X.rows[i]])
 
     def numbers(values: Column, what: str) -> Column:
-        if not isinstance(values, ExactColumn):
-            values, gaps[what] = check_column(values, what, place)
+        if type(values) is tuple or not isinstance(values, ExactColumn):
+            values, holes = check_column(values, what, place)
+            if holes:
+                gaps[what] = holes
         return values
 
-    X = data.X
-    columns = tuple(map(numbers, X.columns, (f"column {n!r}" for n in X.encoder.names)))
-    y = numbers(data.y, "y")
-    weights = None if data.weights is None else numbers(data.weights, "the weight")
-    keep, dropped = rows_that_count(len(X), gaps, weights, missing, place)
-    inputs = columns if X.inputs is X.columns else X.inputs
-    X = X.copy_with(columns=columns, inputs=inputs, dropped=X.dropped + dropped)
-    return (
-        Data(X, y, weights) if len(keep) == len(X) else Data(X, y, weights).take(keep)
-    )
+    columns = tuple(map(numbers, X.columns, map("column {!r}".format, X.encoder.names)))
+    y = numbers(y, "y")
+    weights = None if weights is None else numbers(weights, "the weight")
+    keep, dropped = rows_that_count(len(y), gaps, weights, missing, place)
+    if dropped or not all(map(is_, columns, X.columns)):
+        inputs = columns if X.inputs is X.columns else X.inputs
+        X = X.copy_with(columns=columns, inputs=inputs, dropped=X.dropped + dropped)
+    data = Data(X, y, weights)
+    return data if len(keep) == len(y) else data.take(keep)

@@ -34,7 +34,7 @@ class Float16(float):
 COARSE_BITS: dict[type, int] = {Float32: 24, Float16: 11}
 _COARSE = {"float32": Float32, "float": Float32, "float16": Float16}
 _COARSE["halffloat"] = Float16  # this and "float" are Arrow's names
-_READY = NUMBER_TYPES.union(COARSE_BITS)
+_MACHINE = frozenset({float, int, bool, *COARSE_BITS})
 
 
 class _Mixed(tuple[Any, ...]):
@@ -190,6 +190,8 @@ def coarse_rounding(values: Sequence[Number]) -> int:
 
 def is_collection(value: object) -> bool:
     """Whether this holds values, rather than being one, as text is."""
+    if type(value) in _MACHINE:
+        return False
     single = isinstance(value, (str, bytes)) or getattr(value, "ndim", 1) == 0
     return not single and isinstance(value, Iterable)
 
@@ -227,9 +229,12 @@ def check_column(
     `place` describes a position, for error messages.
     """
     kinds = set(map(type, values))
-    if kinds == {float} and isfinite(sum(values)):
-        return values, []
-    if kinds <= _READY and _in_float_range(values):
+    try:
+        if kinds <= _MACHINE and isfinite(sum(values, 0.0)):
+            return values, []
+    except OverflowError:  # a huge int, which is reported below
+        pass
+    if kinds <= NUMBER_TYPES and _in_float_range(values):
         return values, []
     if problem := getattr(values, "problem", None):
         raise CsvError(problem)
