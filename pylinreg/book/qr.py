@@ -30,6 +30,8 @@ from math import copysign, sqrt
 
 from pylinreg.book.elimination import back_substitute, rounding
 from pylinreg.book.matrix import Matrix
+from pylinreg.book.normal_equations import sse
+from pylinreg.book.standard_errors import covariance, noise_variance, standard_errors
 from pylinreg.book.vector import Vector
 from pylinreg.support.errors import ShapeError, SingularError
 
@@ -103,6 +105,7 @@ def solve_by_qr(X: Matrix, y: Vector) -> Vector:
     >>> round(solve_by_qr(X, Vector([2, 4, 8]))[1], 6)
     2.0
     """
+    X, y = Matrix(X), Vector(y)
     mirrors, R = householder(X)
     for k, column in enumerate(X.columns):
         # R[k, k] is the length of what the earlier columns cannot make of this one.
@@ -112,3 +115,21 @@ def solve_by_qr(X: Matrix, y: Vector) -> Vector:
                 "those before it; remove it, or measure it from its mean"
             )
     return back_substitute(R, reflect(y, mirrors))
+
+
+def errors_by_qr(X: Matrix, y: Vector, w: Vector) -> Vector:
+    """The standard errors of the fit w, without ever forming XᵀX.
+
+    QᵀQ = I, so XᵀX = RᵀR, and its inverse is R⁻¹ times the transpose of R⁻¹.
+
+    >>> X, y = Matrix([[1, x] for x in (1, 2, 3, 4, 5)]), Vector([2, 4, 5, 4, 7])
+    >>> [round(error, 4) for error in errors_by_qr(X, y, solve_by_qr(X, y))]
+    [1.0832, 0.3266]
+    """
+    X, y = Matrix(X), Vector(y)
+    (n, p), (_, R) = X.shape, householder(X)
+    if n == p:
+        raise ShapeError("standard errors need more rows than coefficients")
+    undo = Matrix(back_substitute(R, axis) for axis in Matrix.identity(p)).T
+    s2 = noise_variance(sse(X, y, w), n - p)
+    return standard_errors(covariance(undo @ undo.T, s2).diagonal())

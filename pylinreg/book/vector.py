@@ -51,7 +51,7 @@ class Vector(tuple[Number, ...]):
     """A tuple of numbers whose operators do arithmetic, entry by entry.
 
     Python turns `a + b` into `a.__add__(b)`, and so on. The methods with an r serve
-    when the vector is on the right, as in `2 * a`.
+    when the vector is on the right, as in `2 * a`, and `__iadd__` for `a += b`.
 
     >>> a, b = Vector([3, 4]), Vector([1, -1])
     >>> a + b, a - 1, 2 * a, a / 2
@@ -88,7 +88,7 @@ class Vector(tuple[Number, ...]):
         self._check_length(other, "multiply")
         return dot(self, other)
 
-    __radd__ = __add__
+    __radd__ = __iadd__ = __add__
     __rmul__ = __mul__
     __rmatmul__ = __matmul__
     __array_priority__ = 1.0  # tells numpy to leave `its number * vector` to us
