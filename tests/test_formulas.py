@@ -163,7 +163,7 @@ BAD.update(
         ("y ~ C(x) + x", "both with C"),
         ("y ~ g^2", "'g' in row 1 is the text"),
         ("g ~ x", "'g' in row 1 is the text"),
-        ("y ~ one", "only level is 'u'"),
+        ("y ~ one", "'one.u.' is constant"),
         ("y ~ stray", "row 3 is the text '\\?'"),
         ("y ~ typed", "stored as text, and also '\\?'"),
         ("y ~ case", "differ only in case"),

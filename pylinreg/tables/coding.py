@@ -9,136 +9,227 @@ The general rule is R's. In a term, a category leaves out its reference if the r
 the term is already covered by an earlier one, taking the terms in order of size. With
 no intercept, the first category keeps all its levels.
 
-An interaction has a column for each combination of its factors' columns.
+An interaction has a column for each combination of its factors' columns. True and
+false are a category too. Where one indicator codes them, it keeps the plain name.
 """
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import product, repeat
+from itertools import product
 from math import prod
-from operator import eq
 from typing import Any, NamedTuple
 
 from pylinreg.exact.columns import ExactColumn
 from pylinreg.fitting.basis import multiply_out
-from pylinreg.support.design import Column, Design, Encoder, Recipe, Term, check_width
+from pylinreg.support.design import (
+    Column,
+    Design,
+    Encoder,
+    Recipe,
+    Term,
+    check_width,
+    named_columns,
+    rows_as_columns,
+)
 from pylinreg.support.errors import FormulaError, InputError
 from pylinreg.support.report import literal
-from pylinreg.support.values import listing
-from pylinreg.tables.arithmetic import Calculator
+from pylinreg.support.values import as_tuple, listing
+from pylinreg.tables.arithmetic import Memory, readings
 from pylinreg.tables.formula import Factor, Formula, Powers, label_of, merge_powers
-from pylinreg.tables.frame import Frame, as_table
+from pylinreg.tables.frame import Forms, Frame, Sheet
+from pylinreg.tables.names import Roles
 from pylinreg.tables.syntax import Node, show
 
 Levels = Mapping[str, Sequence[Any]]  # of each categorical column, in order
 
 
-class _Indicator(NamedTuple):
+class Indicator(NamedTuple):
+    """The column that is 1 where a category has one level, and 0 elsewhere."""
+
     variable: str
     level: Any
 
 
-class _Part(NamedTuple):
+class Part(NamedTuple):
     """One of a factor's columns."""
 
     label: str
     powers: Powers = ()
-    indicator: _Indicator | None = None
+    indicator: Indicator | None = None
+
+
+class Recipes:
+    """Numbers the ingredients of columns, in the order in which they are met."""
+
+    def __init__(self) -> None:
+        self.ingredients: list[Node | Indicator] = []
+        self._numbers: dict[object, int] = {}
+
+    def of(self, column: Sequence[Part]) -> Recipe:
+        """The recipe for a product of parts."""
+        powers = merge_powers(part.powers for part in column if part.powers)
+        pairs = {(self._number(show(node), node), k) for node, k in powers}
+        indicators = (part.indicator for part in column if part.indicator)
+        return tuple(sorted([*pairs, *{(self._number(x, x), 1) for x in indicators}]))
+
+    def _number(self, key: object, ingredient: Node | Indicator) -> int:
+        if key not in self._numbers:
+            self._numbers[key] = len(self.ingredients)
+            self.ingredients.append(ingredient)
+        return self._numbers[key]
 
 
 class FormulaEncoder(Encoder):
-    """Builds a formula's columns. With `every_level`, no reference is left out.
+    """Builds a formula's columns, from all that the fitted rows have settled: the
+    `levels`, the `memory` of center and scale, and the forms of the `dates`."""
 
-    >>> formula = Formula("y ~ x*g", ["x", "g", "y"])
-    >>> encoder = FormulaEncoder(formula, {"g": ["a", "b"]})
-    >>> encoder.names
-    ('x', 'g[b]', 'x:g[b]')
-    >>> list(encoder.encode({"g": ["a", "b"], "x": [5, 7]}))
-    [(5, False, 0), (7, True, 7)]
-    """
-
-    ingredients: tuple[Node | _Indicator, ...]
+    parsed: Formula
+    memory: Memory
+    dates: Forms
+    columns: list[tuple[Part, ...]]
+    ingredients: tuple[Node | Indicator, ...]
+    _roles: Roles
+    _known: dict[str, set[Any]]  # the levels of each category that has indicators
 
     def __init__(
-        self, formula: Formula, levels: Levels, every_level: bool = False
+        self, formula: Formula, levels: Levels, memory: Memory, dates: Forms
     ) -> None:
-        coded = _coding(formula, levels)
-        sizes = (prod(_size(f, levels, full) for f, full in term) for term in coded)
-        check_width(sum(sizes), "the expanded formula")
-        parts = [
-            [_parts(f, levels, full or every_level) for f, full in t] for t in coded
-        ]
-        widths = [prod(map(len, term)) for term in parts]
-        columns = [c[::-1] for term in parts for c in product(*term[::-1])]
+        _check_references(formula, levels)
+        terms = term_parts(formula, levels)
+        columns = [c[::-1] for term in terms for c in product(*term[::-1])]
         super().__init__(_distinct(":".join(part.label for part in c) for c in columns))
-        found: dict[object, tuple[int, Any]] = {}
+        recipes, roles = Recipes(), formula.roles(response=False)
+        coded = [name for name in levels if roles.get(name, "compared") != "compared"]
+        numbers: Roles = {n: "number" for n in roles if roles[n] in ("bare", "both")}
         self._set(
-            recipes=tuple(_recipe(column, found) for column in columns),
-            ingredients=tuple(ingredient for _, ingredient in found.values()),
-            terms=tuple(map(_describe, formula.terms, widths)),
-            inputs=tuple(formula.inputs()),
-            levels=tuple((name, tuple(values)) for name, values in levels.items()),
+            recipes=tuple(map(recipes.of, columns)),
+            ingredients=tuple(recipes.ingredients),
+            terms=tuple(map(_describe, formula.terms, terms)),
+            inputs=tuple(roles),
+            levels=tuple(
+                (name, tuple(levels[name])) for name in roles if name in levels
+            ),
             intercept=formula.intercept,
             response=label_of(formula.response) if formula.response else "y",
             formula=formula.tidy,
+            _roles={**roles, **numbers, **dict.fromkeys(coded, "C")},
+            _known={name: set(levels[name]) for name in coded},
         )
+        self._set(
+            parsed=formula, memory=dict(memory), dates=dict(dates), columns=columns
+        )
+
+    @property
+    def meaning(self) -> tuple[object, ...]:
+        """The names and levels, and what center and scale remember."""
+        state = sorted(self.memory.items())
+        return (*super().meaning, *state)
+
+    @property
+    def every_cell(self) -> str:
+        """The name of a term whose indicators add up to 1 in every row, if any does."""
+        levels = dict(self.levels)
+        for term, factors in zip(self.terms, self.parsed.terms):
+            sizes = [
+                2 if f.logical else len(levels.get(f.variable or "", ()))
+                for f in factors
+            ]
+            if len(sizes) > 1 and term.width == prod(sizes) and min(sizes) > 1:
+                return term.name
+        return ""
 
     def design(self, frame: Frame) -> Design:
         """The columns for a frame's rows."""
-        calculator = Calculator(frame.columns, len(frame.rows), frame.place)
-        ingredients = [
-            calculator.value(x) if isinstance(x, Node) else _indicate(frame, x)
-            for x in self.ingredients
-        ]
-        columns = multiply_out(ingredients, self.recipes)
+        columns = build(frame, self.ingredients, self.recipes, self.memory)
         inputs = (frame.columns[name] for name in self.inputs)
         X = Design(columns, self, frame.rows, inputs)
-        return X.copy_with(
-            given=frame.given, dropped=frame.dropped, labels=frame.labels
-        )
+        return X.copy_with(given=len(frame.sheet), dropped=frame.dropped)
 
-    def frame(self, new: Any, **options: Any) -> Frame:
+    def frame(self, new: Any, missing: str | None = None) -> Frame:
         """New rows, checked against the levels that the model knows."""
-        frame = Frame(as_table(new), self.inputs, forced=dict(self.levels), **options)
-        for name, known in self.levels:
-            if unseen := set(frame.columns[name]) - set(known):
-                i, level = next(
-                    p for p in enumerate(frame.columns[name]) if p[1] in unseen
-                )
-                raise InputError(
-                    f"column {name!r} has the level {level!r} in {frame.place(i)}, but "
-                    f"the model only knows {listing(map(repr, known))}"
-                )
+        sheet, roles = Sheet(new), self._roles
+        for name in filter(roles.__contains__, self.dates):
+            if set(map(type, sheet.column(name))) == {float}:  # these are days already
+                roles = {**roles, name: "number"}
+        frame = Frame(sheet, roles, self.dates, missing)
+        for name, known in self._known.items():
+            if not known.issuperset(values := frame.columns[name]):
+                frame.columns[name] = self._respelled(name, values, frame)
         return frame
 
+    def _respelled(self, name: str, values: Sequence[Any], frame: Frame) -> list[Any]:
+        """The text "4" finds the level 4, and the reverse."""
+        known, found = self._known[name], {}
+        for value in dict.fromkeys(values):
+            guesses = (
+                readings(value)
+                if isinstance(value, str)
+                else [value, level_name(value)]
+            )
+            found[value] = next(filter(known.__contains__, guesses), None)
+            if found[value] is None:
+                raise InputError(
+                    f"column {name!r} has the level {value!r} in "
+                    f"{frame.place(values.index(value))}, but the model only knows "
+                    f"{listing(map(repr, dict(self.levels)[name]))}"
+                )
+        return list(map(found.__getitem__, values))
+
     def _build(self, new: Any) -> Design:
-        if (
-            len(self.inputs) == 1
-            and isinstance(new, (list, tuple, range))
-            and not any(isinstance(row, Mapping) for row in new)
-        ):
-            new = {
-                self.inputs[0]: new
-            }  # with one input, its name can go without saying
+        if len(self.inputs) == 1 and named_columns(new) is None:
+            rows = as_tuple(new, "new")  # one input's name can go without saying
+            new = rows_as_columns(rows) or {self.inputs[0]: rows}
         return self.design(self.frame(new))
 
     def sources(self, arguments: Sequence[str]) -> list[str]:
         """Python source for each ingredient, given a variable for each input."""
-        variable = dict(zip(self.inputs, arguments)).__getitem__
+        from pylinreg.tables.python_source import source  # seldom needed
+
+        variables = dict(zip(self.inputs, arguments))
         return [
-            show(x, variable)
+            source(x, variables, self.memory)
             if isinstance(x, Node)
-            else f"({variable(x.variable)} == {literal(x.level)})"
+            else f"({variables[x.variable]} == {literal(x.level)})"
             for x in self.ingredients
         ]
 
 
-def _indicate(frame: Frame, indicator: _Indicator) -> Column:
-    return ExactColumn(
-        map(eq, frame.columns[indicator.variable], repeat(indicator.level))
+def build(
+    frame: Frame,
+    ingredients: Sequence[Node | Indicator],
+    recipes: Sequence[Recipe],
+    memory: Memory,
+) -> list[Column]:
+    """A column for each recipe, on a frame's rows."""
+    calculator, rows = frame.calculator(memory), len(frame.positions)
+    places: dict[str, dict[Any, list[int]]] = {name: {} for name in frame.categories}
+    for name, where in places.items():  # one pass, however many levels there are
+        for i, level in enumerate(frame.columns[name]):
+            where.setdefault(level, []).append(i)
+    nowhere = ExactColumn([0] * rows)
+
+    def indicate(x: Indicator) -> Column:
+        if x.level not in places[x.variable]:
+            return nowhere
+        column = [0] * rows
+        for i in places[x.variable][x.level]:
+            column[i] = 1
+        return ExactColumn(column)
+
+    values = (
+        calculator.value(x) if isinstance(x, Node) else indicate(x) for x in ingredients
     )
+    return multiply_out(list(values), recipes)
+
+
+def term_parts(formula: Formula, levels: Levels) -> list[list[list[Part]]]:
+    """The columns of each factor of each term."""
+    coded = _coding(formula, levels)
+    terms = [[_parts(factor, levels, full) for factor, full in term] for term in coded]
+    check_width(sum(prod(map(len, term)) for term in terms), "the expanded formula")
+    return terms
 
 
 def _coding(formula: Formula, levels: Levels) -> list[list[tuple[Factor, bool]]]:
@@ -150,7 +241,7 @@ def _coding(formula: Formula, levels: Levels) -> list[list[tuple[Factor, bool]]]
         names = frozenset(factor.name for factor in term)
         for factor in term:
             full, rest = True, names - {factor.name}
-            if factor.variable in levels:
+            if factor.variable in levels or factor.logical:
                 full = needs_constant or not any(rest <= other for other in earlier)
                 needs_constant = False
             coded[k].append((factor, full))
@@ -158,60 +249,50 @@ def _coding(formula: Formula, levels: Levels) -> list[list[tuple[Factor, bool]]]
     return coded
 
 
-def _size(factor: Factor, levels: Levels, full: bool) -> int:
-    return len(levels.get(factor.variable or "", factor.columns)) - (not full)
-
-
-def _parts(factor: Factor, levels: Levels, full: bool) -> list[_Part]:
+def _parts(factor: Factor, levels: Levels, full: bool) -> list[Part]:
     name = factor.variable
+    if factor.logical and full:
+        [(label, true)] = factor.columns
+        false = ((Node("not", "not", 0, (Node("group", "(", 0, (true[0][0],)),)), 1),)
+        return [Part(f"{label}[False]", false), Part(f"{label}[True]", true)]
     if name is None or name not in levels:
-        return [_Part(*column) for column in factor.columns]
+        return [Part(*column) for column in factor.columns]
     chosen = list(levels[name])
-    if not full:
+    if (
+        not full and len(chosen) > 1
+    ):  # a lone level is left for the fit to call constant
         chosen.remove(_reference(factor, chosen))
-    return [_Part(f"{name}[{level_name(x)}]", (), _Indicator(name, x)) for x in chosen]
+        if chosen[0] is True and len(chosen) == 1 and not factor.forced:
+            return [Part(name, (), Indicator(name, True))]
+    return [Part(f"{name}[{level_name(x)}]", (), Indicator(name, x)) for x in chosen]
 
 
 def _reference(factor: Factor, levels: Sequence[Any]) -> Any:
-    if len(levels) < 2:
-        raise InputError(
-            f"column {factor.variable!r} is constant: its only level is {levels[0]!r}; "
-            "remove it from the formula"
-        )
-    if factor.reference is None:
-        return levels[0]
-    for level in levels:
-        if level_name(level) == level_name(factor.reference):
-            return level
-    raise FormulaError(
-        f"column {factor.variable!r} has no level {level_name(factor.reference)!r}; "
-        f"choose from {listing(map(repr, levels))}"
-    )
+    """The level that was asked for, or else the first."""
+    asked = factor.reference is not None and level_name(factor.reference)
+    return next((level for level in levels if level_name(level) == asked), levels[0])
+
+
+def _check_references(formula: Formula, levels: Levels) -> None:
+    for factor in (f for f in formula.factors() if f.reference is not None):
+        known, asked = levels[factor.variable or ""], level_name(factor.reference)
+        if asked not in map(level_name, known):
+            raise FormulaError(
+                f"column {factor.variable!r} has no level {asked!r}; "
+                f"choose from {listing(map(repr, known))}"
+            )
 
 
 def level_name(level: Any) -> str:
-    """How a level is labelled.
-
-    >>> level_name("red"), level_name(2.0), level_name(2.5)
-    ('red', '2', '2.5')
-    """
+    """How a level is labelled."""
     if isinstance(level, (str, bool)):
         return str(level)
     return literal(level)
 
 
-def _recipe(column: Iterable[_Part], found: dict[object, tuple[int, Any]]) -> Recipe:
-    """A column's recipe. An ingredient that is new is numbered and added to `found`."""
-    powers = merge_powers(part.powers for part in column)
-    uses: list[Any] = [(show(node), node, k) for node, k in powers]
-    uses += [(p.indicator, p.indicator, 1) for p in column if p.indicator]
-    pairs = ((found.setdefault(key, (len(found), x))[0], k) for key, x, k in uses)
-    return tuple(sorted(pairs))
-
-
-def _describe(term: Sequence[Factor], width: int) -> Term:
+def _describe(term: Sequence[Factor], parts: Sequence[Sequence[Part]]) -> Term:
     names = [factor.name for factor in term]
-    return Term(":".join(names), width, frozenset(names))
+    return Term(":".join(names), prod(map(len, parts)), frozenset(names))
 
 
 def _distinct(names: Iterable[str]) -> list[str]:

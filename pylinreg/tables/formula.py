@@ -17,57 +17,53 @@ The notation is Wilkinson and Rogers', as in R, except that `x^2` squares x.
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from itertools import chain
 from typing import Any, NamedTuple
 
 from pylinreg.fitting.basis import MAX_DEGREE, power_name
 from pylinreg.support.design import MAX_COLUMNS
 from pylinreg.support.errors import FormulaError
-from pylinreg.support.values import listing
-from pylinreg.tables.arithmetic import FUNCTIONS, check_arithmetic, constant
-from pylinreg.tables.reader import match_name
-from pylinreg.tables.syntax import Node, error_at, parse, quoted, show
+from pylinreg.tables.arithmetic import check_arithmetic, constant
+from pylinreg.tables.names import Names, Roles, roles, variables
+from pylinreg.tables.names import find_column as find_column
+from pylinreg.tables.syntax import LOGIC, Node, error_at, parse, show
 
-_CALLS = {"I", "C", "poly", *FUNCTIONS}
 Powers = tuple[tuple[Node, int], ...]  # a product of powers of expressions
 _Terms = dict[frozenset[object], None]  # sets of factors' keys, in the written order
 
 
 class Factor(NamedTuple):
-    """One thing that a term multiplies: some labelled columns, or a category.
-
-    >>> [[factor]] = Formula("y ~ poly(x, 2)", ["x", "y"]).terms
-    >>> [label for label, powers in factor.columns]
-    ['x', 'x^2']
-    """
+    """One thing that a term multiplies: some labelled columns, or a category."""
 
     name: str
     columns: tuple[tuple[str, Powers], ...]
     variable: str | None = None  # set if the factor is a category whenever this is text
     forced: bool = False  # by C(), to be a category even if it is not text
     reference: Any = None
+    logical: bool = False  # a comparison, which is a category of false and true
 
 
 class Formula:
-    """A formula, matched to a table's column names.
+    """A formula, matched to a table's column names. The dot skips those `unlisted`.
 
     >>> formula = Formula("y ~ (a + b + c)^2 - b:c", ["a", "b", "c", "y"])
     >>> [":".join(factor.name for factor in term) for term in formula.terms]
     ['a', 'b', 'c', 'a:b', 'a:c']
     """
 
-    def __init__(self, text: str, names: Iterable[str]) -> None:
+    def __init__(
+        self, text: str, names: Iterable[str], unlisted: Iterable[str] = ()
+    ) -> None:
         left, right = parse(text)
         self.text, self.intercept = text, True
-        self._spellings = dict.fromkeys(names, "")  # how the formula writes each name
+        self.names, self.unlisted = Names(names), ("", *unlisted)
         self._factors: dict[object, Factor] = {}
-        self.response = left and self._resolve(left)
-        self._in_response = set(variables([self.response] if self.response else []))
+        self.response = left and self.names.resolve(text, left)
+        self._left = [self.response] if self.response else []
         if self.response:
             check_arithmetic(text, self.response)
-        keys = self._terms(self._resolve(right), top=True)
+        keys = self._terms(self.names.resolve(text, right), top=True)
         rank = {key: k for k, key in enumerate(self._factors)}
         ordered = (sorted(term, key=rank.__getitem__) for term in keys)
         self.terms = [tuple(map(self._factors.__getitem__, term)) for term in ordered]
@@ -84,45 +80,30 @@ class Formula:
         """The factors that the terms use, each once."""
         return list({f.name: f for term in self.terms for f in term}.values())
 
+    def trees(self, response: bool = True) -> list[Node]:
+        """The expressions that the columns are made of."""
+        powers = (p for factor in self.factors() for _, p in factor.columns)
+        return self._left * response + [node for p in powers for node, _ in p]
+
     def inputs(self) -> list[str]:
         """The columns that the right side uses."""
-        columns = (powers for f in self.factors() for _, powers in f.columns)
-        return variables(node for powers in columns for node, _ in powers)
-
-    def category_names(self) -> tuple[set[str], set[str]]:
-        """The columns that must be categories, and those that are if text."""
-        factors = self.factors()
-        sums = (
-            n for f in factors if not f.variable for _, p in f.columns for n, _ in p
-        )
-        numeric = {*self._in_response, *variables(sums)}
-        forced = {f.variable for f in factors if f.forced and f.variable}
-        bare = {f.variable for f in factors if not f.forced and f.variable}
-        if twice := sorted(forced & (numeric | bare)):
-            raise FormulaError(
-                f"column {twice[0]!r} is used both with C() and without; use one form"
-            )
-        return forced, bare - numeric
+        return variables(self.trees(response=False))
 
     def needs(self) -> list[str]:
         """The columns that either side uses."""
-        return list(
-            dict.fromkeys([*variables(filter(None, [self.response])), *self.inputs()])
-        )
+        return variables(self.trees())
 
-    def _resolve(self, node: Node) -> Node:
-        """Check the names, and give each column one spelling whatever the case."""
-        if node.kind == "keyword":
-            return node  # its value is a setting, not a column
-        unknown = node.kind == "call" and node.value not in _CALLS
-        spaced = show(node).replace("(", " (", 1) if unknown else ""  # as in: area (m2)
-        if unknown and (whole := match_name(spaced, self._spellings)):
-            raise self._error(node, f"write this column's name as {quoted(whole)}")
-        if node.kind != "name":
-            return node._replace(parts=tuple(map(self._resolve, node.parts)))
-        name = find_column(node.value, self._spellings)
-        self._spellings[name] = self._spellings[name] or node.value
-        return node._replace(value=self._spellings[name])
+    def roles(self, response: bool = True) -> Roles:
+        """How each column is used."""
+        factors = self.factors()
+        plain = [
+            (f.variable, "C" if f.forced else "bare") for f in factors if f.variable
+        ]
+        sums = (
+            n for f in factors if not f.variable for _, p in f.columns for n, _ in p
+        )
+        found = roles([*self._left * response, *sums], plain)
+        return {name: found[name] for name in variables(self.trees(response))}
 
     def _error(self, node: Node, problem: str) -> FormulaError:
         return error_at(self.text, node.start, problem)
@@ -137,14 +118,13 @@ class Formula:
         if node.kind == "power" and node.parts[0].kind in ("group", "dot"):
             return self._crossed(node)
         if node.kind == "dot":
-            names = (
-                spelling or name for name, spelling in self._spellings.items() if name
-            )
-            others = [name for name in names if name not in self._in_response]
+            taken = variables(self._left)
+            listed = self.names.spellings(without=self.unlisted)
+            others = [name for name in listed if name not in taken]
             return _limited(
                 self._term(Node("name", name, node.start)) for name in others
             )
-        if node.kind in ("number", "sign", "text", "keyword"):
+        if node.kind in ("number", "sign", "text", "keyword", *LOGIC):
             raise self._error(node, "expected a column; for arithmetic, use I(...)")
         return {self._term(node): None}
 
@@ -205,7 +185,9 @@ class Formula:
     def _plain(self, node: Node) -> Factor:
         check_arithmetic(self.text, node)
         variable = node.value if node.kind == "name" else None
-        return Factor(label_of(node), ((label_of(node), self._powers(node)),), variable)
+        name, powers = label_of(node), self._powers(node)
+        logical = [(tree.kind in LOGIC, k) for tree, k in powers] == [(True, 1)]
+        return Factor(name, ((name, powers),), variable, logical=logical)
 
     def _poly(self, node: Node) -> Factor:
         base, degree = self._arguments(
@@ -253,57 +235,15 @@ class Formula:
 
 
 def merge_powers(products: Iterable[Powers]) -> Powers:
-    """The product of some products: x times x^2 is x^3.
-
-    >>> x = Node("name", "x", 0)
-    >>> [k for _, k in merge_powers([((x, 1),), ((x, 2),)])]
-    [3]
-    """
+    """The product of some products: x times x^2 is x^3."""
     merged: dict[str, tuple[Node, int]] = {}
     for node, k in chain.from_iterable(products):
         merged[show(node)] = node, k + merged.get(show(node), (node, 0))[1]
     return tuple(merged.values())
 
 
-def variables(trees: Iterable[Node]) -> list[str]:
-    """The column names in some trees, each once.
-
-    >>> variables(parse("log(y) ~ a + a:b"))
-    ['y', 'a', 'b']
-    """
-    nodes = (node for tree in trees for node in tree.walk())
-    return list(dict.fromkeys(node.value for node in nodes if node.kind == "name"))
-
-
-def find_column(name: str, names: Collection[str]) -> str:
-    """The column that a name means, in any letter case; or an error with a guess.
-
-    >>> find_column("price", ["Area", "Price"])
-    'Price'
-    """
-    if (found := name if name in names else match_name(name, names)) is not None:
-        return found
-    from difflib import get_close_matches  # only an error needs it
-
-    folded = {other.casefold(): other for other in names}
-    guesses = get_close_matches(name[:200].casefold(), folded, 1) or [
-        other for other in folded if other.startswith(name.casefold())
-    ]
-    advice = f"the columns are {listing(map(repr, names))}"
-    if guesses:
-        spelling = quoted(guess := folded[guesses[0]])
-        advice = f"did you mean {repr(guess) if spelling == guess else spelling}?"
-    if len(names) == 1 and re.search(r"[ |:]", only := min(names)):
-        advice = f"the only column is {only!r}; a file like that needs separator="
-    raise FormulaError(f"there is no column {name!r}; {advice}")
-
-
 def label_of(node: Node) -> str:
-    """How an expression is named in a table: a plain column needs no backticks.
-
-    >>> [label_of(side) for side in parse("`a b` ~ log(`c d`)")]
-    ['a b', 'log(`c d`)']
-    """
+    """How an expression is named in a table: a plain column needs no backticks."""
     return node.value if node.kind == "name" else show(node)
 
 

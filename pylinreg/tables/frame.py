@@ -1,11 +1,12 @@
 """The columns of a table that a formula uses, checked and cut to the rows that count.
 
-A column of text is a category, and any other must hold numbers.
+A column of text, or of true and false, is a category. Any other must hold numbers.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import filterfalse
 from typing import Any
 from unicodedata import east_asian_width, normalize
 
@@ -15,133 +16,202 @@ from pylinreg.support.design import (
     check_equal_lengths,
     check_same_order,
     named_columns,
-    row_labels,
+    rows_as_columns,
 )
-from pylinreg.support.errors import InputError
-from pylinreg.support.inputs import Place, rows_that_count
+from pylinreg.support.errors import CsvError, InputError
+from pylinreg.support.inputs import rows_that_count
 from pylinreg.support.values import (
     as_tuple,
     check_column,
     check_number,
+    declared_levels,
+    is_collection,
     is_missing,
     listing,
 )
+from pylinreg.tables.arithmetic import Calculator, Memory
 from pylinreg.tables.cells import is_number, tidy
-from pylinreg.tables.formula import find_column
+from pylinreg.tables.names import LABEL, NUMBER, Role, find_column
 from pylinreg.tables.reader import Table
 from pylinreg.tables.syntax import quoted
 
+Forms = Mapping[str, Sequence[str]]  # how each column of dates may be written
 
-def as_table(data: Any) -> Mapping[str, Any]:
-    """Columns by name, from a mapping of columns, a data frame or a list of dicts.
 
-    >>> as_table([{"x": 1, "y": 2}, {"x": 3}])
-    {'x': [1, 3], 'y': [2, None]}
-    """
-    if isinstance(data, Table):
-        return data
-    if (table := named_columns(data)) is not None:
-        return table
-    rows: list[Any] = list(data) if isinstance(data, Iterable) else []
-    if not rows or not all(isinstance(row, Mapping) for row in rows):
-        raise InputError(
-            "a formula needs named columns: give a dict of columns, a list of dicts, "
-            "a DataFrame, or read_csv(path)"
-        )
-    names = dict.fromkeys(name for row in rows for name in row)
-    return {str(name): [row.get(name) for row in rows] for name in names}
+class Sheet:
+    """A table as the user gave it. In a stream, some rows came `before` it."""
+
+    def __init__(self, data: Any, before: int = 0) -> None:
+        table = data if isinstance(data, Table) else named_columns(data)
+        if table is None and is_collection(data):
+            table = rows_as_columns(as_tuple(data, "the data"))
+        if table is None:
+            raise InputError(
+                "a formula needs named columns: give a dict of columns, a list of "
+                "dicts, a DataFrame, or read_csv(path)"
+            )
+        self.table: Mapping[str, Any] = table
+        self.before, self.lines = before, getattr(data, "lines", ())
+        self.read: dict[str, Sequence[Any]] = {}
+
+    def source(self, name: str) -> Any:
+        """A column as it was given."""
+        if name in (NUMBER, LABEL):
+            return self.read[name]
+        return self.table[find_column(name, self.table)]
+
+    def column(self, name: str) -> Sequence[Any]:
+        """A column's values. In a file's mixed column, the numbers are numbers."""
+        if name not in self.read:
+            source = self.source(name)
+            values = getattr(source, "parsed", source)
+            self.read[name] = as_tuple(values, f"column {name!r}")
+            labels = (f"column {name!r}" for name in self.read)
+            check_equal_lengths(list(self.read.values()), labels)
+        return self.read[name]
+
+    def __len__(self) -> int:
+        if not self.read and (self.lines or not self.table):
+            return len(self.lines)
+        return len(self.column(next(iter(self.read or self.table))))
+
+    def place(self, i: int) -> str:
+        """Where a row is: in the file, if it came from one."""
+        if len(self.lines) == len(self):
+            return f"line {self.lines[i]}"
+        return f"row {self.before + i + 1}"
 
 
 class Frame:
-    """Some columns, without their incomplete or weightless rows.
+    """Some columns, at the `chosen` positions, without incomplete or weightless rows.
 
-    A name in `forced` is a category whatever it holds, and one in `optional` if it
-    holds text. `categories` ends up with the names that are.
-
-    >>> table = {"x": [1, None, 3], "g": ["a", "b", "c"]}
-    >>> frame = Frame(table, ["x", "g"], optional=["g"], missing="drop")
-    >>> frame.columns, frame.rows, frame.categories
-    ({'x': (1, 3), 'g': ('a', 'c')}, (1, 3), {'g'})
+    `weights` has a value for each chosen row. `categories` ends up with the names of
+    the columns that hold levels.
     """
 
     def __init__(
         self,
-        table: Mapping[str, Any],
-        names: Sequence[str],
-        *,
-        forced: Collection[str] = (),
-        optional: Collection[str] = (),
-        weights: Any = None,
+        sheet: Any,
+        roles: Any,
+        forms: Forms | None = None,
         missing: str | None = None,
-        first_row: int = 1,
+        chosen: Sequence[int] | None = None,
+        weights: Sequence[Any] | None = None,
     ) -> None:
-        sources = {name: table[find_column(name, table)] for name in names}
-        if isinstance(weights, str):
-            weights = table[find_column(weights, table)]
-        check_same_order(*sources.values(), weights)
-        self.labels = row_labels(next(iter(sources.values()), None))
-        labels = [*(f"column {name!r}" for name in names), "the weight"]
-        parts = [*sources.values(), *([] if weights is None else [weights])]
-        raw = list(map(as_tuple, parts, labels))
-        check_equal_lengths(raw, iter(labels))
-        self._lines = getattr(table, "lines", ())
-        self._before = first_row - 1
-        self.given = len(
-            raw[0] if raw else self._lines or next(iter(table.values()), ())
-        )
-        self.rows: Sequence[int] = range(1, self.given + 1)
-        self.categories = {
-            name
-            for name, values in zip(names, raw)
-            if name in forced or (name in optional and _is_text(sources[name], values))
-        }
-        checks = [
-            _check_levels if name in self.categories else check_column for name in names
-        ]
-        checked = [
-            check(values, label, self.place)
-            for check, values, label in zip([*checks, check_column], raw, labels)
-        ]
-        gaps = {label: holes for label, (_, holes) in zip(labels, checked)}
-        columns = [values for values, _ in checked]
-        weights = None if weights is None else columns[-1]
-        keep, self.dropped = rows_that_count(
-            self.given, gaps, weights, missing, self.place
-        )
-        if len(keep) < self.given:
-            columns = [take(c, keep) for c in columns]
-            self.rows = take(self.rows, keep)
-        self.columns = dict(zip(names, columns))
-        self.weights = None if weights is None else columns[-1]
+        if not isinstance(sheet, Sheet):
+            sheet, roles = Sheet(sheet), dict.fromkeys(roles, "number")
+        check_same_order(*map(sheet.source, roles))
+        raw = list(map(sheet.column, roles))
+        self.sheet: Sheet = sheet
+        self.forms = forms or {}
+        self.positions = range(len(sheet)) if chosen is None else chosen
+        if len(self.positions) < len(sheet):
+            raw = [take(values, self.positions) for values in raw]
+        self.categories: list[str] = []
+        self.columns: dict[str, Sequence[Any]] = {}
+        gaps = {}
+        for (name, role), values in zip(roles.items(), raw):
+            self.columns[name], gaps[f"column {name!r}"] = self._check(
+                name, role, values
+            )
+        if weights is not None:
+            weights, gaps["the weight"] = check_column(
+                weights, "the weight", self.place
+            )
+        count = len(self.positions)
+        keep, self.dropped = rows_that_count(count, gaps, weights, missing, self.place)
+        if len(keep) < count:
+            self.columns = {name: take(c, keep) for name, c in self.columns.items()}
+            weights = None if weights is None else take(weights, keep)
+            self.positions = take(self.positions, keep)
+        self.weights = weights
+
+    @property
+    def rows(self) -> Sequence[int]:
+        """The rows that are kept, counted from 1."""
+        if isinstance(self.positions, range):
+            return range(1, len(self.positions) + 1)
+        return tuple([i + 1 for i in self.positions])
 
     def place(self, i: int) -> str:
-        """Where one of our rows is: in the file, if it came from one."""
-        row = self.rows[i]
-        if len(self._lines) == self.given:
-            return f"line {self._lines[row - 1]}"
-        return f"row {self._before + row}"
+        """Where one of our rows is."""
+        return self.sheet.place(self.positions[i])
+
+    def calculator(self, memory: Memory) -> Calculator:
+        """What works out arithmetic on these rows."""
+        return Calculator(self.columns, len(self.positions), self.place, memory)
+
+    def _check(
+        self, name: str, role: Role, values: Sequence[Any]
+    ) -> tuple[Sequence[Any], list[int]]:
+        source, what = self.sheet.source(name), f"column {name!r}"
+        if role == "date":
+            from pylinreg.tables.dates import as_days  # seldom needed
+
+            days = as_days(values, name, self.forms[name], self.place)
+            return check_column(days, what, self.place)
+        mixed = hasattr(source, "problem")
+        may_be_text = role in ("bare", "compared") and not mixed
+        if (
+            role == "C"
+            or (may_be_text and (_all(values, "str") or is_declared(source)))
+            or (role != "number" and _all(values, "bool", "bool_"))  # numpy's too
+        ):
+            self.categories.append(name)
+            return _check_levels(values)
+        try:
+            return check_column(values, what, self.place)
+        except InputError:
+            if role == "compared":
+                return _check_levels(values)
+            _refuse_dates(name, values)
+            words = (i for i, x in zip(self.positions, values) if isinstance(x, str))
+            if mixed and (i := next(words, None)) is not None:
+                raise CsvError(source.problem_at(i)) from None
+            raise
 
 
-def _is_text(source: Any, values: Sequence[Any]) -> bool:
-    if getattr(getattr(source, "dtype", None), "name", "") == "category":
-        return True
-    present = (value for value in values if not is_missing(value))
-    first = next(present, None)
-    return isinstance(first, str) and all(isinstance(v, str) for v in present)
+def is_declared(source: Any) -> bool:
+    """Whether the user has said that a column is a category, by its type or text=."""
+    return hasattr(source, "declared") or declared_levels(source) is not None
 
 
-def _check_levels(
-    values: Sequence[Any], what: str, place: Place
-) -> tuple[Sequence[Any], list[int]]:
+def _all(values: Sequence[Any], *kinds: str) -> bool:
+    """Whether some values are of these types, and all the others are missing."""
+
+    def fits(kind: type) -> bool:
+        return any(parent.__name__ in kinds for parent in kind.__mro__)
+
+    if not fits(type(next(filterfalse(is_missing, values), None))):
+        return False
+    odd = set(filterfalse(fits, set(map(type, values))))
+    return not odd or all(is_missing(x) for x in values if type(x) in odd)
+
+
+def _refuse_dates(name: str, values: Collection[Any]) -> None:
+    from pylinreg.tables.dates import ORDERS, day_of
+
+    some = [x for x, _ in zip(values, range(50)) if not is_missing(x) and x != ""]
+    if some and all(any(day_of(x, o) is not None for o in ORDERS) for x in some):
+        raise InputError(
+            f"column {name!r} holds dates; write days({quoted(name)}) for a trend in "
+            f"time, or C({quoted(name)}) to make each date a level"
+        ) from None
+
+
+def _check_levels(values: Sequence[Any]) -> tuple[Sequence[Any], list[int]]:
     """Like `check_column`, for a category. Blank text is missing."""
-    if set(map(type, values)) == {str} and all(map(str.strip, set(values))):
+    kinds = set(map(type, values))
+    if kinds <= {int, bool} or (kinds == {str} and all(map(str.strip, set(values)))):
         return values, []
-    levels = tuple(_level(value) for value in values)
+    levels = tuple(map(_level, values))
     return levels, [i for i, level in enumerate(levels) if level is None]
 
 
 def _level(value: Any) -> Any:
     """A number stays a number, and anything else, such as a date, becomes text."""
+    if isinstance(value, str):
+        return str(value) if value.strip() else None
     if is_missing(value):
         return None
     try:
@@ -150,24 +220,33 @@ def _level(value: Any) -> Any:
         return str(value) if str(value).strip() else None
 
 
-def sorted_levels(
-    name: str, values: Collection[Any], rows: int, forced: bool, final: bool = True
-) -> list[Any]:
-    """A category's distinct values in order, unless they suggest a mistake.
+def sorted_levels(values: Collection[Any], declared: Sequence[Any]) -> list[Any]:
+    """A category's levels: in the declared order if there is one, or else sorted."""
+    rank = {_level(level): k for k, level in enumerate(declared)}
+    return sorted(values, key=lambda x: (rank.get(x, len(rank)), isinstance(x, str), x))
 
-    >>> sorted_levels("town", {"Ulm", "Hof"}, rows=50, forced=False)
-    ['Hof', 'Ulm']
-    """
-    if len(values) > MAX_COLUMNS or (final and len(values) > max(9, 0.9 * rows)):
+
+def check_count(name: str, levels: Collection[Any], rows: int, most: float) -> None:
+    """Refuse a category with too many levels."""
+    if len(levels) > min(most, MAX_COLUMNS):
+        _refuse_dates(name, levels)
         raise InputError(
-            f"column {name!r} has {len(values):,} different values in {rows:,} rows, "
+            f"column {name!r} has {len(levels):,} different values in {rows:,} rows, "
             "like an ID, and is no use as a category; remove it from the formula, or "
             f"add - {quoted(name)}"
         )
-    levels = sorted(values, key=lambda level: (isinstance(level, str), level))
-    words = [level for level in levels if isinstance(level, str) and not forced]
+
+
+def check_plausible(
+    name: str, levels: Sequence[Any], rows: int, declared: bool
+) -> None:
+    """Refuse levels that suggest a mistake, in a column that is not in C()."""
+    words = [level for level in levels if isinstance(level, str)]
+    if 2 * len(words) > rows and not declared:
+        _refuse_dates(name, words)
+    check_count(name, levels, rows, max(9, 0.9 * rows))
     keep = f"or write C({quoted(name)}) to use the levels as they are"
-    if 2 * sum(map(is_number, words)) > len(words):
+    if 2 * sum(map(is_number, words)) > len(words) and not declared:
         odd = [word for word in words if not is_number(word)]
         also = f", and also {listing(map(repr, odd), most=3)}" if odd else ""
         raise InputError(
@@ -180,7 +259,6 @@ def sorted_levels(
                 f"column {name!r} has the levels {other!r} and {word!r}, which differ "
                 f"only in case, spacing or a full stop; spell them alike, {keep}"
             )
-    return levels
 
 
 def _spelling(word: str) -> str:

@@ -3,11 +3,15 @@
 In `a + b:c^2` the power binds tightest, then the colon, then the plus. A *recursive
 descent* parser says so directly, with one rule for each level of binding:
 
-    sum      =  product, then any number of (+ or -) product
-    product  =  pairing, then any number of (* or /) pairing
-    pairing  =  signed, then any number of : signed
-    signed   =  (+ or -) signed,  or  atom,  or  atom ^ signed
-    atom     =  a name, a number, a dot, ( sum ), or a call such as log( sum )
+    or          =  and, then any number of: "or" and
+    and         =  not, then any number of: "and" not
+    not         =  "not" not,  or  comparison
+    comparison  =  sum, then any number of: (== != < <= > or >=) sum
+    sum         =  product, then any number of: (+ or -) product
+    product     =  pairing, then any number of: (* or /) pairing
+    pairing     =  signed, then any number of: ":" signed
+    signed      =  (+ or -) signed,  or  atom,  or  atom ^ signed
+    atom        =  a name, a number, text, a dot, ( or ), or a call such as log( or )
 
 The tree says nothing yet of what the operators mean. The text is never run as code.
 """
@@ -15,7 +19,8 @@ The tree says nothing yet of what the operators mean. The text is never run as c
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
+from operator import add
 from typing import NamedTuple
 
 from pylinreg.support.errors import FormulaError
@@ -29,25 +34,35 @@ _NAME = rf"(?![0-9]){_LETTER}(?:{_LETTER}|\.)*"
 _TOKEN = re.compile(
     r"\s*(?:(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     rf"|(?P<name>{_NAME}|`(?:[^`]|``)*`)"
-    r"""|(?P<text>"[^"]*"|'[^']*')|(?P<symbol>\*\*|\S))"""
+    r"""|(?P<text>"[^"]*"|'[^']*')|(?P<symbol>\*\*|[=!<>]=|\S))"""
 )
-_LEVELS = {"sum": "+-", "product": "*/", "pairing": ":"}
+_LEVELS = [
+    ("or", ["or"]),
+    ("and", ["and"]),
+    ("comparison", ["==", "!=", "<", "<=", ">", ">="]),
+    ("sum", ["+", "-"]),
+    ("product", ["*", "/"]),
+    ("pairing", [":"]),
+]
+LOGIC = ("or", "and", "not", "comparison")  # the kinds of node that are true or false
+_MEANT = {"=": "==", "&": "and", "!": "not", "≥": ">=", "≤": "<="}
 
 
 class Node(NamedTuple):
     """A piece of a formula, and the place where it starts.
 
-    In a sum, product or pairing, `value` has the operators between the `parts`.
-
-    >>> _, right = parse("y ~ a - b + c")
-    >>> right.kind, right.value, [part.value for part in right.parts]
-    ('sum', '-+', ['a', 'b', 'c'])
+    In a chain such as a sum, `value` has the operators between the `parts`.
     """
 
     kind: str
     value: str
     start: int
     parts: tuple[Node, ...] = ()
+
+    def steps(self) -> Iterator[tuple[str, Node]]:
+        """Each part after the first, with the operator before it."""
+        operators = self.value.split() if self.kind in LOGIC else self.value
+        return zip(operators, self.parts[1:])
 
     def walk(self) -> Iterator[Node]:
         """This node, and all those inside it."""
@@ -57,13 +72,7 @@ class Node(NamedTuple):
 
 
 def error_at(text: str, place: int, problem: str) -> FormulaError:
-    """An error that points at a place in the formula.
-
-    >>> print(error_at("y ~ a $ b", 6, "unexpected '$'"))
-    unexpected '$'
-        y ~ a $ b
-              ^
-    """
+    """An error that points at a place in the formula."""
     before = text[max(place - 40, 0) : place]
     after = text[place : place + 30]
     before, after = (visible(re.sub(r"\s", " ", part)) for part in (before, after))
@@ -71,17 +80,11 @@ def error_at(text: str, place: int, problem: str) -> FormulaError:
 
 
 def parse(text: str) -> tuple[Node | None, Node]:
-    """The trees on the left and the right of the ~. The left may be absent.
-
-    >>> [show(side) for side in parse("log( y )~a+`b c`**2")]
-    ['log(y)', 'a + `b c`^2']
-    """
+    """The trees on the left and the right of the ~. The left may be absent."""
     if not isinstance(text, str):
         raise FormulaError(
             'a formula is text, such as "y ~ x"; it comes before the data'
         )
-    if len(text) > MAX_LENGTH:
-        raise FormulaError(f"the formula is over {MAX_LENGTH:,} characters; try a dot")
     reader = _Reader(text)
     left = None if reader.sees("~") else reader.chain()
     reader.expect("~", 'expected ~, as in "y ~ x"')
@@ -90,15 +93,27 @@ def parse(text: str) -> tuple[Node | None, Node]:
     return left, right
 
 
+def parse_expression(text: str) -> Node:
+    """The tree of a text that has no ~, such as a condition."""
+    reader = _Reader(text)
+    tree = reader.chain()
+    reader.expect("", "expected an operator such as ==, and, or +")
+    return tree
+
+
 class _Reader:
     def __init__(self, text: str) -> None:
+        if len(text) > MAX_LENGTH:
+            raise FormulaError(
+                f"the text is over {MAX_LENGTH:,} characters; shorten it"
+            )
         self.text, self.depth = text, 0
         matches = ((m, str(m.lastgroup)) for m in _TOKEN.finditer(text.rstrip()))
         tokens = [Node(kind, m[kind], m.start(kind)) for m, kind in matches]
         self.tokens = [Node("symbol", "", len(text.rstrip())), *reversed(tokens)]
 
     def sees(self, *symbols: str) -> bool:
-        return self.tokens[-1].kind == "symbol" and self.tokens[-1].value in symbols
+        return self.tokens[-1].kind != "text" and self.tokens[-1].value in symbols
 
     def expect(self, symbol: str, problem: str) -> None:
         if not self.sees(symbol):
@@ -107,26 +122,39 @@ class _Reader:
 
     def error(self, problem: str) -> FormulaError:
         hint = "" if self.sees("") else "; put an unusual column name in `backticks`"
+        if self.sees(*_MEANT):
+            hint = f"; in a condition, write {_MEANT[self.tokens[-1].value]}"
         return error_at(self.text, self.tokens[-1].start, problem + hint)
 
     def chain(self, level: int = 0) -> Node:
-        """A sum, a product or a pairing."""
+        """Parts joined by the operators of one level."""
         if level == len(_LEVELS):
             return self.signed()
-        kind = list(_LEVELS)[level]
-        parts, operators = [self.chain(level + 1)], ""
-        while self.sees(*_LEVELS[kind]):
-            operators += self.tokens.pop().value
+        kind, symbols = _LEVELS[level]
+        if kind == "comparison" and self.sees("not") and self.operand_follows():
+            self.descend()
+            node = self.tokens.pop()._replace(kind="not", parts=(self.chain(level),))
+            self.depth -= 1
+            return node
+        parts, operators = [self.chain(level + 1)], []
+        while self.sees(*symbols):
+            operators.append(self.tokens.pop().value)
             parts.append(self.chain(level + 1))
-        return (
-            Node(kind, operators, parts[0].start, (*parts,)) if operators else parts[0]
-        )
+        value = (" " * (kind in LOGIC)).join(operators)
+        return Node(kind, value, parts[0].start, (*parts,)) if value else parts[0]
 
-    def signed(self) -> Node:
+    def operand_follows(self) -> bool:
+        """If none does, "not" is a column's name."""
+        return self.tokens[-2].kind != "symbol" or self.tokens[-2].value == "("
+
+    def descend(self) -> None:
         self.depth += 1
         if self.depth > MAX_NESTING:
             problem = f"the formula is nested over {MAX_NESTING} deep; simplify it"
             raise error_at(self.text, self.tokens[-1].start, problem)
+
+    def signed(self) -> Node:
+        self.descend()
         if self.sees("+", "-"):
             node = self.tokens.pop()._replace(kind="sign", parts=(self.signed(),))
         else:
@@ -155,6 +183,8 @@ class _Reader:
 
     def call(self, function: Node) -> Node:
         arguments: list[Node] = []
+        if function.value == "row" and self.tokens[-2][:2] == ("symbol", ")"):
+            self.tokens.pop()  # the one function with no argument
         while self.sees("," if arguments else "("):
             self.tokens.pop()
             argument = self.chain()
@@ -167,40 +197,25 @@ class _Reader:
 
 
 def quoted(name: str) -> str:
-    """A column's name as a formula has to spell it.
-
-    >>> quoted("area"), quoted("area (m2)")
-    ('area', '`area (m2)`')
-    """
+    """A column's name as a formula has to spell it."""
     return name if re.fullmatch(_NAME, name) else f"`{name.replace('`', '``')}`"
 
 
-def show(node: Node, variable: Callable[[str], str] | None = None) -> str:
-    """A tree as tidy text; or as Python, given the variable for each column.
+def show(node: Node) -> str:
+    """A tree as tidy text."""
+    return (
+        quoted(node.value) if node.kind == "name" else join(node, map(show, node.parts))
+    )
 
-    >>> _, tree = parse("~ I(log(a)^2 / b)")
-    >>> show(tree), show(tree, variable=str.upper)
-    ('I(log(a)^2 / b)', '(math.log(A) ** 2 / float(B))')
-    """
-    kind = node.kind
-    value = node.value
-    parts = [show(p, variable) for p in node.parts]
-    if kind == "name":
-        return (variable or quoted)(value)
-    if kind == "number" and variable:
-        return value.lstrip("0") or "0" if value.isdigit() else value
+
+def join(node: Node, parts: Iterable[str]) -> str:
+    """A node as text, given the text of its parts."""
+    kind, value, texts = node.kind, node.value, list(parts)
     if kind in ("call", "group"):
-        function = "" if kind == "group" or (variable and value == "I") else value
-        return (
-            f"{'math.' if variable and function else ''}{function}({', '.join(parts)})"
-        )
-    if kind == "power":
-        return (" ** " if variable else "^").join(parts)
-    if kind not in _LEVELS:
-        head = {"text": repr(value), "keyword": f"{value}="}.get(kind, value)
-        return head + "".join(parts)
-    text = parts[:1]
-    for operator, part in zip(value, parts[1:]):
-        part = f"float({part})" if variable and operator == "/" else part  # Python 2
-        text.append(f":{part}" if operator == ":" else f" {operator} {part}")
-    return "".join(text)
+        return f"{value * (kind == 'call')}({', '.join(texts)})"
+    if kind == "text":
+        return f'"{value}"' if "'" in value else f"'{value}'"
+    if len(texts) < 2:
+        return value + {"keyword": "=", "not": " "}.get(kind, "") + "".join(texts)
+    gaps = (o if o in ":^" else f" {o} " for o, _ in node.steps())
+    return texts[0] + "".join(map(add, gaps, texts[1:]))
