@@ -1,7 +1,6 @@
 """Exercises for lesson 4: the three descents and their rates.
 
-Copy this file to the project's top folder, and replace each `raise` with your code.
-Then run `python -m doctest lesson04.py`, which prints nothing once all is right.
+Replace each `raise` with your code. Then give this file to the checker, `check.py`.
 """
 
 from __future__ import annotations
@@ -12,10 +11,12 @@ def batch_steps(
 ) -> tuple[float, float]:
     """(a, b) after some steps of batch descent from (0, 0), with no standardising.
 
-    >>> batch_steps([-1, 1], [1, 5], rate=0.5, steps=3)
+    >>> tuple(batch_steps([-1, 1], [1, 5], rate=0.5, steps=3))
     (2.625, 1.75)
     >>> [round(w, 6) for w in batch_steps([1, 2], [3, 5], rate=0.1, steps=2)]
     [0.6625, 1.0775]
+    >>> [round(w, 6) for w in batch_steps([0, 1, 2], [1, 2, 6], rate=0.1, steps=2)]
+    [0.523333, 0.825556]
     """
     raise NotImplementedError
 

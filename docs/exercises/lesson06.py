@@ -1,7 +1,6 @@
 """Exercises for lesson 6: why floats fail, and what cures it.
 
-Copy this file to the project's top folder, and replace each `raise` with your code.
-Then run `python -m doctest lesson06.py`, which prints nothing once all is right.
+Replace each `raise` with your code. Then give this file to the checker, `check.py`.
 """
 
 from fractions import Fraction

@@ -1,7 +1,6 @@
 """Exercises for lesson 8: tests and intervals.
 
-Copy this file to the project's top folder, and replace each `raise` with your code.
-Then run `python -m doctest lesson08.py`, which prints nothing once all is right.
+Replace each `raise` with your code. Then give this file to the checker, `check.py`.
 """
 
 import itertools  # noqa: F401

@@ -1,7 +1,6 @@
 """Exercises for lesson 10: curves and overfitting.
 
-Copy this file to the project's top folder, and replace each `raise` with your code.
-Then run `python -m doctest lesson10.py`, which prints nothing once all is right.
+Replace each `raise` with your code. Then give this file to the checker, `check.py`.
 """
 
 import pylinreg as plr  # noqa: F401
@@ -10,8 +9,8 @@ import pylinreg as plr  # noqa: F401
 def powers(x: list[float], degree: int) -> list[list[float]]:
     """A row for each x, holding x, x², and so on up to the degree.
 
-    >>> powers([2, 3], 3)
-    [[2, 4, 8], [3, 9, 27]]
+    >>> [[float(v) for v in row] for row in powers([2, 3], 3)]
+    [[2.0, 4.0, 8.0], [3.0, 9.0, 27.0]]
     >>> plr.ols(powers([0, 1, 2, 3], 3), [0, 2, 1, 3]).coefficients
     (0.0, 5.5, -4.5, 1.0)
     """

@@ -4,10 +4,10 @@
 def dot(a: list[float], b: list[float]) -> float:
     """Multiply a and b entry by entry, and add up. Use a loop.
 
-    >>> dot([1, 4], [1, 1])
-    5
-    >>> dot([3, 4, 1], [-4, 2, 4])
-    0
+    >>> float(dot([1, 4], [1, 1]))
+    5.0
+    >>> float(dot([3, 4, 1], [-4, 2, 4]))
+    0.0
     """
     total: float = 0
     for left, right in zip(a, b):
@@ -18,10 +18,10 @@ def dot(a: list[float], b: list[float]) -> float:
 def predict(X: list[list[float]], w: list[float]) -> list[float]:
     """X @ w: one prediction for each row of X.
 
-    >>> predict([[1, 1], [1, 2], [1, 3]], [1, 1])
-    [2, 3, 4]
-    >>> predict([[1, 50, 2], [1, 80, 3]], [40, 2, 6])
-    [152, 218]
+    >>> [float(v) for v in predict([[1, 1], [1, 2], [1, 3]], [1, 1])]
+    [2.0, 3.0, 4.0]
+    >>> [float(v) for v in predict([[1, 50, 2], [1, 80, 3]], [40, 2, 6])]
+    [152.0, 218.0]
     """
     return [dot(row, w) for row in X]
 
@@ -29,9 +29,10 @@ def predict(X: list[list[float]], w: list[float]) -> list[float]:
 def column_dots(X: list[list[float]], r: list[float]) -> list[float]:
     """X.T @ r: the dot product of each column of X with r.
 
-    >>> column_dots([[1, 1], [1, 2], [1, 3], [1, 4], [1, 5]], [0, 1, 1, -1, 1])
-    [2, 6]
-    >>> column_dots([[1, 50, 2], [1, 80, 3]], [2, -1])
-    [1, 20, 1]
+    >>> X = [[1, 1], [1, 2], [1, 3], [1, 4], [1, 5]]
+    >>> [float(v) for v in column_dots(X, [0, 1, 1, -1, 1])]
+    [2.0, 6.0]
+    >>> [float(v) for v in column_dots([[1, 50, 2], [1, 80, 3]], [2, -1])]
+    [1.0, 20.0, 1.0]
     """
     return [dot([row[j] for row in X], r) for j in range(len(X[0]))]

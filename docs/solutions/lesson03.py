@@ -22,9 +22,9 @@ def squared_gradient(
 ) -> tuple[float, float]:
     """The gradient of the mean of r² / 2, where r = y - a - b x.
 
-    >>> squared_gradient([1, 2], [3, 5], a=0, b=0)
+    >>> tuple(squared_gradient([1, 2], [3, 5], a=0, b=0))
     (-4.0, -6.5)
-    >>> squared_gradient([0, 1, 2, 3], [0, 2, 1, 3], a=1, b=1)
+    >>> tuple(squared_gradient([0, 1, 2, 3], [0, 2, 1, 3], a=1, b=1))
     (1.0, 1.75)
     """
     r = [yi - a - b * xi for xi, yi in zip(x, y)]
@@ -36,12 +36,12 @@ def absolute_gradient(
 ) -> tuple[float, float]:
     """The gradient of the mean of |r|. Take the slope of |r| at r = 0 to be 0.
 
-    >>> absolute_gradient([0, 1, 2, 3], [0, 2, 1, 3], a=1, b=1)
+    >>> tuple(absolute_gradient([0, 1, 2, 3], [0, 2, 1, 3], a=1, b=1))
     (0.75, 1.25)
 
     How far off a point is makes no difference:
 
-    >>> [absolute_gradient([1, 2], [3, far], a=0, b=0) for far in (5, 5000)]
+    >>> [tuple(absolute_gradient([1, 2], [3, far], a=0, b=0)) for far in (5, 5000)]
     [(-1.0, -1.5), (-1.0, -1.5)]
     """
     # The slope of r² / 2 was r. That of |r| is the sign of r, which takes its place.

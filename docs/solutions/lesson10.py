@@ -6,8 +6,8 @@ import pylinreg as plr
 def powers(x: list[float], degree: int) -> list[list[float]]:
     """A row for each x, holding x, x², and so on up to the degree.
 
-    >>> powers([2, 3], 3)
-    [[2, 4, 8], [3, 9, 27]]
+    >>> [[float(v) for v in row] for row in powers([2, 3], 3)]
+    [[2.0, 4.0, 8.0], [3.0, 9.0, 27.0]]
     >>> plr.ols(powers([0, 1, 2, 3], 3), [0, 2, 1, 3]).coefficients
     (0.0, 5.5, -4.5, 1.0)
     """

@@ -1,0 +1,122 @@
+"""A student's work: which exercises it holds, and loading them.
+
+It is loaded a statement at a time, so that one slip does not cost every mark.
+"""
+
+import __future__
+
+import ast
+import json
+import re
+import sys
+from importlib.util import decode_source
+from types import ModuleType
+
+from checker.judge import MISSING, WRONG, Verdict, error_text, judge
+from checker.lessons import EXERCISES, LESSON_OF, LESSONS
+
+MOST_BYTES = 20_000_000
+NOT_THE_STUDENTS = "course"  # the tag on a notebook's examples and checks
+IMPORTS = (ast.Import, ast.ImportFrom)
+
+
+def read(path):
+    """A file's source in pieces: all of a Python file, or a notebook's code cells."""
+    if path.stat().st_size > MOST_BYTES:
+        raise ValueError(f"it is over {MOST_BYTES:,} bytes")
+    if path.suffix.lower() != ".ipynb":
+        return [decode_source(path.read_bytes())]
+    return [
+        re.sub(r"(?m)^[%!]", "#", "".join(cell["source"]))  # Jupyter's own commands
+        for cell in json.loads(path.read_text("utf-8-sig"))["cells"]
+        if cell["cell_type"] == "code"
+        and NOT_THE_STUDENTS not in cell.get("metadata", {}).get("tags", [])
+    ]
+
+
+class Submission:
+    def __init__(self, pieces):
+        self.statements = []  # each as a tree, and compiled
+        self.problems = []  # faults outside the exercises
+        self.unreadable = {}  # the syntax error in an exercise, by name
+        self.module = sys.modules["submission"] = ModuleType("submission")
+        for piece in pieces:
+            try:
+                self._add(piece)
+            except SyntaxError:
+                self._add_what_parses(piece)
+
+    def _add(self, source):
+        flags = __future__.annotations.compiler_flag
+        self.statements += [
+            (node, compile(ast.Module([node], []), "<submission>", "exec", flags))
+            for node in ast.parse(source).body
+        ]
+
+    def _add_what_parses(self, source):
+        above = ""
+        for part in re.split(r"(?m)^(?=def )", source):
+            try:
+                self._add(above + part)
+            except SyntaxError as error:
+                text = f"Python cannot read line {error.lineno}: {error.msg}."
+                names = EXERCISES.keys() & re.findall(r"\bdef\s+(\w+)", part)
+                self.unreadable.update(dict.fromkeys(names, text))
+                self.problems += [text] * (not names)
+            above += "\n" * part.count("\n")
+
+    def exercises(self):
+        """The names of all the exercises of each lesson that it has a function of.
+
+        A function borrowed to help with another lesson does not bring in its own.
+        """
+        uses = {name: set() for name in self.unreadable}
+        for node, _ in self.statements:
+            for name in names_bound(node):
+                uses[name] = {n.id for n in ast.walk(node) if isinstance(n, ast.Name)}
+        found, helpers = uses.keys() & EXERCISES.keys(), set()
+        for name in found:
+            reached = reach(name, uses) & found
+            helpers |= {n for n in reached if LESSON_OF[n] != LESSON_OF[name]}
+        lessons = sorted({LESSON_OF[name] for name in found - helpers or found})
+        return [exercise.name for lesson in lessons for exercise in LESSONS[lesson]]
+
+    def run(self, index):
+        """Run one statement. Give the problem, if there is one."""
+        node, code = self.statements[index]
+        try:
+            exec(code, vars(self.module))
+        except NotImplementedError:
+            pass  # it tries out an exercise that is not started, as the verdict says
+        except (Exception, SystemExit) as error:
+            return f"Line {node.lineno} failed: {error_text(error)}"
+        return None
+
+    def verdict(self, name, seed=0, announce=lambda verdict: None):
+        if name in self.unreadable:
+            return Verdict(name, WRONG, self.unreadable[name])
+        function = vars(self.module).get(name)
+        if not callable(function):
+            return Verdict(name, MISSING, "There is no function of this name.")
+        return judge(name, function, seed, announce)
+
+
+def names_bound(node):
+    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        return [node.name]
+    if isinstance(node, ast.ImportFrom):
+        return [alias.asname or alias.name for alias in node.names]
+    if isinstance(node, ast.Assign):
+        is_function = isinstance(node.value, (ast.Lambda, ast.Name, ast.Attribute))
+        return [t.id for t in node.targets if isinstance(t, ast.Name) and is_function]
+    return []
+
+
+def reach(name, uses):
+    """All the names that a function uses, itself or through other functions."""
+    reached, waiting = set(), [name]
+    while waiting:
+        new = uses.get(waiting.pop(), set()) - reached
+        reached |= new
+        waiting += new
+    return reached
