@@ -8,9 +8,6 @@ from reference import BASE_Y as y
 from reference import Reference, close, mp, ng, problem
 
 import pylinreg as plr
-from pylinreg.exact.units import Scaling
-from pylinreg.fitting.descent.float_sums import quick_moments
-from pylinreg.support.inputs import check_data
 
 AREA, PRICE = [50, 80, 110, 140, 170], [150, 220, 310, 370, 460]
 DESCENTS = [plr.batch_descent, plr.stochastic_descent, plr.minibatch_descent]
@@ -41,7 +38,8 @@ def assert_arrived(path, X, values):
     if path.method == "Batch descent":
         close(path.coefficients, ref.b, 1e-6)
     else:
-        assert sse - ref.sse < ref.tss / 1000
+        rounding = 1e-24 * ref.tss + 1e-30 * mp.fsum(v * v for v in ref.y)
+        assert sse - ref.sse <= max(ref.sse / 1000, rounding)
 
 
 @pytest.mark.parametrize("method", DESCENTS)
@@ -394,21 +392,6 @@ def test_estimator_options():
     ):
         with pytest.raises(plr.InputError):
             action()
-
-
-@pytest.mark.parametrize(
-    "kind", ["plain", "offset", "scales", "years", "twins", "hilbert"]
-)
-def test_the_quick_sums_agree_with_the_exact_ones(kind):
-    data = check_data(*problem(kind, n=300)[:2])
-    quick, exact = (
-        Scaling(sums(data), True, "deviation") for sums in (quick_moments, plr.Moments)
-    )
-    close(
-        *([list(map(float, row)) for row in s.products()] for s in (quick, exact)),
-        1e-12,
-        1e-14,
-    )
 
 
 @pytest.mark.parametrize(

@@ -83,8 +83,8 @@ def row_gradient(
     >>> row_gradient(Vector([1, 2]), 5, Vector([0, 0]))
     Vector([-5, -10])
     """
-    r = y - dot(x, w)
-    return x * -slope(r)
+    pull = slope(y - dot(x, w))
+    return Vector([-pull * xj for xj in x])
 
 
 def loops_gradient(

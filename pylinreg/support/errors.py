@@ -4,6 +4,10 @@ Each is a ValueError whose message says what is wrong, where, and what to do.
 Messages count rows from 1, as people do.
 """
 
+from __future__ import annotations
+
+from typing import Any
+
 
 class PylinregError(ValueError):
     """The parent of all our errors: catch this to catch any of them.
@@ -52,6 +56,8 @@ class SingularError(PylinregError):
 class ConvergenceError(PylinregError):
     """An iteration that did not reach its answer.
 
+    `path` is the `Path` of the run so far if it was a descent, and otherwise None.
+
     >>> from pylinreg import ConvergenceError, maximum_likelihood
     >>> try:
     ...     maximum_likelihood([1, 2, 3], [2, 4, 6])
@@ -60,16 +66,20 @@ class ConvergenceError(PylinregError):
     the likelihood has no maximum
     """
 
+    def __init__(self, message: str = "", path: Any = None) -> None:
+        super().__init__(message)
+        self.path = path
+
 
 class DivergenceError(ConvergenceError):
-    """A descent whose steps grow instead of shrinking.
+    """A descent whose steps grow instead of shrinking. Its `path` shows them grow.
 
     >>> from pylinreg import DivergenceError, batch_descent
     >>> try:
-    ...     batch_descent([1, 2, 3], [2, 4, 5], rate=10)
-    ... except DivergenceError:
-    ...     print("too large a rate")
-    too large a rate
+    ...     batch_descent([-1, 1], [1, 5], rate=3)
+    ... except DivergenceError as error:
+    ...     print(error.path.losses[:3])
+    (6.5, 26.0, 104.0)
     """
 
 

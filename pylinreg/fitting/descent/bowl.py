@@ -1,113 +1,164 @@
-"""The bowl that descent walks in, and its shape.
+"""The loss that a descent walks down, in the units that it walks in.
 
-Plot the squared loss against the coefficients and you get a bowl. Its curvature is the
-matrix G = XᵀX / n. There are some directions that G only stretches, each by a factor λ
-called an eigenvalue. Along one of them the gradient is λ times the distance to the
-bottom, so a step of rate × gradient multiplies that distance by
-
-    1 - rate λ
-
-Two things follow. The *steepest* direction limits the rate: above 2 / λ, each step
-lands further away than it began. And the *flattest* direction sets the time: it takes
-about steepest / flattest steps to get three times closer. That ratio is the bowl's
-*condition number*.
-
-In raw units, with 2,000 square feet beside 3 rooms, it is in the millions, and the bowl
-is a canyon. Standardising the columns makes the bowl round, except as far as they are
-correlated. So we walk in standardised units, and report in the user's.
+Whatever describes the bowl's shape is worked out when it is first asked for.
 """
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from math import isfinite
+from math import hypot, inf, isfinite
+from operator import add, mul, sub
 from typing import Any
 
-from pylinreg.book.eigenvalues import eigenvalues
+from pylinreg.book.elimination import Elimination
+from pylinreg.book.gradients import mean_products, sums_gradient
+from pylinreg.book.losses import mean_loss
 from pylinreg.book.matrix import Matrix
-from pylinreg.book.vector import Vector
+from pylinreg.book.rates import batch_curvature, curvatures
+from pylinreg.book.standardizing import to_original, to_standardized
+from pylinreg.book.vector import Number, Vector
 from pylinreg.exact.columns import floats
-from pylinreg.exact.decimals import precision
-from pylinreg.exact.moments import Moments
-from pylinreg.exact.units import Scaling
-from pylinreg.fitting.descent.float_sums import quick_moments
-from pylinreg.fitting.descent.gradients import slope_of, sums_gradient
-from pylinreg.fitting.descent.losses import as_loss, squared_loss
+from pylinreg.fitting.descent.float_columns import predictor, response
+from pylinreg.fitting.descent.losses import Function, Loss, as_loss, squared_loss
+from pylinreg.support.design import Column
 from pylinreg.support.errors import InputError, SingularError
 from pylinreg.support.inputs import Data, check_coefficients
+from pylinreg.support.kinds import Numbers
 
-_LARGEST = 1e140  # squares and their sums must stay within the range of floats
+LARGEST = 1e140  # squares and their sums must stay within the range of floats
 
 
 class Bowl:
-    """A loss over standardised coefficients w.
+    """The mean loss of coefficients w, over the `columns` of X and a response `y`.
 
-    >>> from pylinreg.support.inputs import check_data
-    >>> data = check_data([50, 80, 110, 140, 170], [150, 220, 310, 370, 460])
-    >>> [round(Bowl(data, standardize=choice).condition) for choice in (False, True)]
-    [107352, 1]
+    These are floats: (x - centre) / scale for each predictor, and y - `level`.
     """
 
     def __init__(
         self,
         data: Data,
-        loss: Any = squared_loss,
+        loss: Function = squared_loss,
         standardize: bool = True,
-        start: Any = None,
+        start: Numbers | None = None,
     ) -> None:
         self.data = data
-        self.loss = as_loss(loss)
-        self.standardize = standardize
-        self.slope = slope_of(self.loss)
+        self.loss = squared_loss if loss is squared_loss else as_loss(loss)
         self.squared = self.loss.value is squared_loss.value
-        encoder = data.X.encoder
-        centre = standardize and encoder.intercept
-        spread = "length" if standardize else None
-        self.scaling = Scaling(quick_moments(data), centre, spread)
-        self.G, self.c = _mean_products(self.scaling)
-        curvatures = eigenvalues(self.G)
-        self.flattest = min(curvatures)
-        self.steepest = max(curvatures)
-        if not self.steepest:
-            raise SingularError("every column is 0; there is nothing to fit")
-        start = [0] * len(self.G) if start is None else start
-        self.original_start = check_coefficients(start, encoder, "start")
-        self.start = Vector(self.scaling.from_original(self.original_start))
-        self._latest = self.start, sums_gradient(self.G, self.c, self.start)
-        self._anchor_at(self.start)
-        self.first_height = self.height(self.start)
+        self.standardize = check_flag(standardize, "standardize")
+        self.intercept = data.X.encoder.intercept
+        self._make_columns()
+        start = [0] * len(self.columns) if start is None else start
+        self.original_start = check_coefficients(start, data.X.encoder, "start")
+        self.start = self._from_original(self.original_start)
+        self._latest: tuple[Vector | None, Vector] = None, self.start
+        # From zeros the residuals are y itself, which standardising has not rounded.
+        moved = any(self.original_start)
+        self.first_height = self.height(self.start) if moved else self._height_at_zero()
         if not isfinite(self.first_height):
             raise InputError("the loss overflows at the start; use smaller units for y")
 
-    @property
-    def condition(self) -> float:
-        """Steepest over flattest; infinite if floats cannot tell the latter from 0."""
-        solid = self.flattest > 1e-14 * self.steepest
-        return self.steepest / self.flattest if solid else float("inf")
+    def _make_columns(self) -> None:
+        X, y, _ = self.data
+        parts: list[tuple[Vector, Number, float]]
+        parts = [(_float_column(x), 0.0, 1.0) for x in X.columns]
+        self.y, self.level = _float_column(y), 0.0
+        for name, (x, _, _) in zip(X.encoder.names, parts):
+            if len(x) > 1 and X.encoder.ones_advice and all(v == 1 for v in x):
+                raise SingularError(
+                    f"column {name!r} is constant, like the intercept's; remove it"
+                    + X.encoder.ones_advice
+                )
+        if self.standardize:
+            pairs = zip(X.columns, parts)
+            parts = [predictor(x, part[0], self.intercept) for x, part in pairs]
+            if self.intercept:
+                self.y, self.level = response(y, self.y, robust=not self.squared)
+        ones = [Vector([1.0] * len(y))] * self.intercept
+        self.columns = ones + [z for z, _, _ in parts]
+        self.centres = [m for _, m, _ in parts]
+        self.scales = [s for _, _, s in parts]
+        if not any(map(any, self.columns)):
+            raise SingularError("every column is 0; there is nothing to fit")
+
+    def original(self, w: Vector, exactly: bool = False) -> Sequence[Number]:
+        """w in the units of the data, as floats or as Fractions."""
+        if not self.standardize:
+            return tuple(w)
+        kind: Any = Fraction if exactly else float
+        level, m, s = self._units[kind]
+        values = [kind(0)] * (not self.intercept) + list(map(kind, w))
+        values[0] += level
+        return tuple(to_original(values, m, s))[not self.intercept :]
+
+    def _from_original(self, coefficients: Sequence[Number]) -> Vector:
+        if not self.standardize:
+            return Vector(floats(coefficients))
+        level, m, s = self._units[Fraction]
+        b = [Fraction(0)] * (not self.intercept) + list(map(Fraction, coefficients))
+        b[0] -= level
+        return Vector(floats(to_standardized(b, m, s))[not self.intercept :])
 
     @cached_property
-    def exact_moments(self) -> Moments:
-        """The sums with no rounding, for the rare question that needs them."""
-        return Moments(self.data)
+    def _units(self) -> dict[type, tuple[Number, list[Number], list[Number]]]:
+        return {
+            k: (k(self.level), [*map(k, self.centres)], [*map(k, self.scales)])
+            for k in (float, Fraction)
+        }
 
     @cached_property
     def X(self) -> Matrix:
-        """The standardised rows, with a 1 for the intercept."""
-        X, scaling = self.data.X, self.scaling
-        columns = [scaling.standardized(j, x) for j, x in enumerate(X.columns)]
-        ones = [[1.0] * len(X)] * X.encoder.intercept
-        return Matrix(map(Vector, zip(*ones, *columns)))
+        """The rows."""
+        return Matrix(zip(*self.columns))
 
     @cached_property
-    def y(self) -> Vector:
-        """The response, measured from its centre."""
-        return Vector(self.scaling.standardized(-1, self.data.y))
+    def sums(self) -> tuple[Matrix, Vector]:
+        """G = XᵀX / n and c = Xᵀy / n."""
+        return mean_products(self.columns, self.y)
 
-    def gradient(self, w: Vector) -> Vector:
-        """The squared loss's gradient. The step and the checks share one result."""
+    @cached_property
+    def sizes(self) -> list[float]:
+        """Each column's root mean square."""
+        return [hypot(*z) / len(z) ** 0.5 for z in self.columns]
+
+    @cached_property
+    def y_size(self) -> float:
+        """The root mean square of y."""
+        return float(hypot(*self.y) / len(self.y) ** 0.5)
+
+    @cached_property
+    def curvatures(self) -> tuple[float, float]:
+        """The flattest and the steepest, under the squared loss."""
+        return curvatures(self.sums[0])
+
+    @cached_property
+    def condition(self) -> float:
+        """Steepest over flattest; infinite if floats cannot tell the latter from 0."""
+        flattest, steepest = self.curvatures
+        return steepest / flattest if flattest > 1e-14 * steepest else inf
+
+    @cached_property
+    def factors(self) -> Elimination:
+        """G = L D Lᵀ."""
+        return Elimination(self.sums[0])
+
+    def steepness(self, size: int, replace: bool = False) -> float:
+        """The most curvature that any batch of this size can show."""
+        n = len(self.y)
+        if replace or size == 1:  # a batch could be one row, drawn again and again
+            return float(batch_curvature(self.X, 1))
+        everything = (
+            n / min(size, n) * self.curvatures[1]
+        )  # all rows, spread over fewer
+        return (
+            everything if size >= n else min(batch_curvature(self.X, size), everything)
+        )
+
+    def sums_gradient(self, G: Matrix, c: Vector, w: Vector) -> Vector:
+        """The book's, remembered, since a step, its loss and its check all need it."""
         if w is not self._latest[0]:
-            self._latest = w, sums_gradient(self.G, self.c, w)
+            self._latest = w, sums_gradient(G, c, w)
         return self._latest[1]
 
     def height(self, w: Vector) -> float:
@@ -117,40 +168,61 @@ class Bowl:
         a known point is the step times the average of the gradients at its two ends.
         """
         if not self.squared:
-            return self.loss.mean(self.y - self.X @ w)
-        point, gradient, known = self._anchor
-        height: float = known + (self.gradient(w) + gradient) @ (w - point) / 2
-        if height < known / 1000 and isfinite(height):  # digits have cancelled
-            return self._anchor_at(w)
-        return height
+            return self.height_by_rows(w)
+        point, slope, known = self._anchor
+        gradient = self.sums_gradient(*self.sums, w)
+        climb: float = sum(map(mul, map(add, gradient, slope), map(sub, w, point))) / 2
+        if known + climb < known / 1000 and known > 1e-30 * self.y_size**2:
+            self._anchor = w, gradient, self.height_by_rows(w)  # digits have cancelled
+            return self._anchor[2]
+        return max(known + climb, 0.0)
 
-    def _anchor_at(self, w: Vector) -> float:
-        moments = self.scaling.moments
-        coefficients = self.scaling.original(w)
-        _, sse = moments.residual_sums(coefficients)
-        if (
-            sse < moments.spread_of_y / 1000
-        ):  # too few of the quick sums' digits are left
-            _, sse = self.exact_moments.residual_sums(coefficients)
-        [height] = floats([sse / (2 * moments.rows)])
-        self._anchor = w, self.gradient(w), height
-        return height
+    def _height_at_zero(self) -> float:
+        y = Vector(map(float, self.data.y))
+        return float(y @ y / (2 * len(y)) if self.squared else self.loss.mean(y))
+
+    def height_by_rows(self, w: Vector) -> float:
+        """The same, with no shortcut."""
+        try:
+            return float(mean_loss(self.X, self.y, w, self.loss.value))
+        except OverflowError:  # from ** or exp
+            return inf
+
+    @cached_property
+    def _anchor(self) -> tuple[Vector, Vector, float]:
+        """A point, with its gradient and its loss."""
+        _, c = self.sums
+        return c * 0.0, -c, self.y @ self.y / (2 * len(self.y))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Results always pickle. A loss that cannot, such as a lambda, stays behind."""
+        import pickle
+
+        state = {name: value for name, value in vars(self).items() if name != "X"}
+        try:
+            pickle.dumps(self.loss)
+        except (pickle.PicklingError, AttributeError, TypeError):
+            state["loss"] = Loss(_left_behind, name=self.loss.name)
+        return state
 
 
-def _mean_products(scaling: Scaling) -> tuple[Matrix, Vector]:
-    """G and c, as floats."""
-    moments = scaling.moments
-    first = 0 if moments.encoder.intercept else 1
-    with precision(30):
-        products = scaling.products()[first:, first:]
-    squares = [
-        *map(Fraction, products.diagonal()),
-        moments.matrix[-1, -1] / moments.rows,
-    ]
-    if any(square and not _LARGEST**-2 < square < _LARGEST**2 for square in squares):
+def _left_behind(r: float) -> float:
+    raise InputError("this loss could not be pickled; define it with def, in a module")
+
+
+def _float_column(column: Column) -> Vector:
+    x = Vector(map(float, column))
+    size = hypot(*x) / len(x) ** 0.5
+    if size and not 1 / LARGEST < size < LARGEST:
         raise InputError(
             "descent works in floats, and needs values from 1e-140 to 1e140 in size; "
             "change the units of the data, or use ols()"
         )
-    *G, c = (Vector(floats(row[:-1])) for row in products)
-    return Matrix(G), c
+    return x
+
+
+def check_flag(value: object, what: str) -> bool:
+    """True or False."""
+    if getattr(value, "ndim", 0) or value not in (True, False):
+        raise InputError(f"{what} must be True or False, not {value!r}")
+    return bool(value)

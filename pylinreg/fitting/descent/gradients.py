@@ -1,47 +1,43 @@
-"""Gradients: which way is uphill, and how steeply.
-
-The *gradient* of a function of several numbers lists its slope along each of them. It
-points straight uphill, so a small step against it lowers the function.
-
-One way to get it is to try: nudge one number by h, and see what changes. That works
-for any function, but costs a pass over the data per coefficient, and is never exact.
-
-The other way is calculus. The mean loss is (1/n) Σ loss(rᵢ), with rᵢ = yᵢ - xᵢ·w.
-Raising wⱼ by 1 lowers rᵢ by xᵢⱼ, so by the chain rule
-
-    gradient j = -(1/n) Σ slope(rᵢ) xᵢⱼ
-
-We write that as loops, and then with matrices. For the squared loss, slope(r) = r, and
-the sum over the rows can even be done in advance:
-
-    gradient = -Xᵀ(y - X w) / n = (XᵀX / n) w - Xᵀy / n
-
-Setting this to 0 gives the normal equations again.
-"""
+"""Gradients of the caller's data or function, checked. See `book.gradients`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal
 
+from pylinreg.book.gradients import (
+    central_gradient,
+    forward_gradient,
+    loops_gradient,
+    matrix_gradient,
+)
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import floats
-from pylinreg.fitting.descent.losses import Function, Loss, as_loss, squared_loss
+from pylinreg.fitting.descent.losses import Function, as_loss, slope_of, squared_loss
 from pylinreg.support.errors import InputError
 from pylinreg.support.inputs import check_coefficients, check_data
+from pylinreg.support.kinds import Numbers, Predictors
 from pylinreg.support.report import Report, Result, number
-from pylinreg.support.values import check_choice, check_numbers, check_positive
+from pylinreg.support.values import (
+    as_tuple,
+    check_choice,
+    check_number,
+    check_numbers,
+    check_positive,
+    counted,
+)
 
-# A long step misses the curve's bend, and a short one drowns in rounding. With 16
+FORMS = {"matrix": matrix_gradient, "loops": loops_gradient}
+# A long nudge misses the curve's bend, and a short one drowns in rounding. With 16
 # digits these balance: the square root of 1e-16, and its cube root.
-_STEPS = {"forward": 1.5e-8, "central": 6e-6}
+NUDGES = {"forward": 1.5e-8, "central": 6e-6}
 
 
 def numerical_gradient(
     f: Callable[[Vector], float],
-    point: Any,
-    method: str = "central",
+    point: Numbers,
+    method: Literal["central", "forward"] = "central",
     step: float | None = None,
 ) -> Vector:
     """The gradient of any function of a vector, by nudging each entry in turn.
@@ -54,101 +50,70 @@ def numerical_gradient(
     Vector([6.5])
     Vector([6.0])
     """
-    check_choice(method, "method", _STEPS)
+    check_choice(method, "method", NUDGES)
     w = Vector(floats(check_numbers(point, "the point")))
-    steps = (
-        _steps(w, method) if step is None else [check_positive(step, "step")] * len(w)
-    )
-    return _differences(f, w, steps, central=method == "central")
+    form = central_gradient if method == "central" else forward_gradient
+    return form(_checked(f), w, _nudges(w, method, step))
 
 
-def _steps(w: Vector, method: str) -> Vector:
-    return Vector(max(abs(x), 1) for x in w) * _STEPS[method]
-
-
-def _differences(
-    f: Callable[[Vector], float], w: Vector, steps: Sequence[float], central: bool
-) -> Vector:
-    slopes = []
-    for j, (x, h) in enumerate(zip(w, steps)):
+def _nudges(w: Vector, method: str, step: float | None = None) -> Vector:
+    """A nudge for each entry, of a length that floats can add to it exactly."""
+    nudges = []
+    for x in w:
+        usual = NUDGES[method] * max(abs(x), 1)
+        h = usual if step is None else check_positive(step, "step")
         if x + h == x:
             raise InputError(
                 f"a step of {h} is lost in rounding beside {x}; enlarge it"
             )
-        right, left = x + h, x - h if central else x
-        high, low = (f(Vector([*w[:j], end, *w[j + 1 :]])) for end in (right, left))
-        slopes.append((high - low) / (right - left))
-    return Vector(slopes)
+        nudges.append((x + h) - x)
+    return Vector(nudges)
 
 
-def slope_of(loss: Loss) -> Function:
-    """The loss's own slope, or a central difference if it has none.
-
-    >>> round(slope_of(Loss(lambda r: r**4))(2), 6)
-    32.0
-    """
-
-    def estimate(r: float) -> float:
-        h = _STEPS["central"] * (abs(r) or 1e-3)
-        return (loss.value(r + h) - loss.value(r - h)) / (2 * h)
-
-    return loss.slope or estimate
+def _checked(f: Callable[[Vector], float]) -> Callable[[Vector], float]:
+    check_function(f, "f", "w")
+    return lambda w: float(check_number(f(w), f"f({list(w)})"))
 
 
-def loops_gradient(X: Matrix, y: Vector, w: Vector, slope: Function) -> Vector:
-    """The formula, spelled out.
+def check_function(
+    f: Any, what: str, *arguments: str, keywords: Sequence[str] = ()
+) -> None:
+    """Refuse anything that cannot be called with these arguments."""
+    from inspect import signature  # slow to load
 
-    >>> loops_gradient(Matrix([[1, 1], [1, 2]]), Vector([3, 5]), Vector([0, 0]), float)
-    Vector([-4.0, -6.5])
-    """
-    n, p = X.shape
-    gradient = [0.0] * p
-    for i in range(n):
-        prediction = 0.0
-        for j in range(p):
-            prediction += X[i, j] * w[j]
-        pull = slope(y[i] - prediction)
-        for j in range(p):
-            gradient[j] -= pull * X[i, j] / n
-    return Vector(gradient)
-
-
-def matrix_gradient(X: Matrix, y: Vector, w: Vector, slope: Function) -> Vector:
-    """The same, with the loops left to the matrix products.
-
-    >>> matrix_gradient(Matrix([[1, 1], [1, 2]]), Vector([3, 5]), Vector([0, 0]), float)
-    Vector([-4.0, -6.5])
-    """
-    pulls = Vector(map(slope, y - X @ w))
-    return Vector(pulls @ X) / -len(y)
+    try:
+        signature(f).bind(*arguments, **dict.fromkeys(keywords))
+    except ValueError:  # some built-in functions do not tell
+        pass
+    except TypeError:
+        call = ", ".join([*arguments, *(f"{word}=" for word in keywords)])
+        raise InputError(
+            f"{what} must be a function that can be called as {what}({call})"
+        ) from None
 
 
-def row_gradient(x: Vector, y: float, w: Vector, slope: Function) -> Vector:
-    """The same for a single row, where no sum is left.
-
-    >>> row_gradient(Vector([1, 2]), 5, Vector([0, 0]), float)
-    Vector([-5.0, -10.0])
-    """
-    return x * -slope(y - x @ w)
-
-
-def sums_gradient(G: Matrix, c: Vector, w: Vector) -> Vector:
-    """The squared loss's gradient from G = XᵀX / n and c = Xᵀy / n, with no rows.
-
-    >>> sums_gradient(Matrix([[1, 1.5], [1.5, 2.5]]), Vector([4, 6.5]), Vector([0, 0]))
-    Vector([-4.0, -6.5])
-    """
-    return Vector(G @ w) - c
+def as_gradient(values: Any, count: int) -> Vector:
+    """What the caller's own gradient function returned, as floats."""
+    values = as_tuple(values, "the gradient")
+    if len(values) != count:
+        raise InputError(
+            f"the gradient has {counted(len(values), 'value')} but needs {count}; "
+            "return one for each coefficient, the intercept's included"
+        )
+    return Vector(  # an infinite float is left to show as a wrong or diverging step
+        x if isinstance(x, float) else float(check_number(x, "a gradient's entry"))
+        for x in values
+    )
 
 
 def analytic_gradient(
-    X: Any,
-    y: Any,
-    coefficients: Any,
-    loss: Any = squared_loss,
+    X: Predictors,
+    y: Numbers,
+    coefficients: Numbers,
+    loss: Function = squared_loss,
     *,
     intercept: bool = True,
-    method: str = "matrix",
+    method: Literal["matrix", "loops"] = "matrix",
 ) -> Vector:
     """The gradient of `mean_loss`, by the "matrix" form or by "loops".
 
@@ -157,8 +122,7 @@ def analytic_gradient(
     >>> analytic_gradient([0, 1, 2], [1, 1, 4], [0.5, 1.5]) == (0, 0)
     True
     """
-    forms = {"matrix": matrix_gradient, "loops": loops_gradient}
-    form = forms[check_choice(method, "method", forms)]
+    form = FORMS[check_choice(method, "method", FORMS)]
     data = check_data(X, y, intercept=intercept)
     w = Vector(floats(check_coefficients(coefficients, data.X.encoder)))
     rows = Matrix(column.floats() for column in data.X.exact_columns()).T
@@ -195,8 +159,8 @@ class GradientCheck(Result):
 
 def check_gradient(
     f: Callable[[Vector], float],
-    gradient: Callable[[Vector], Any],
-    point: Any,
+    gradient: Callable[[Vector], Iterable[float]],
+    point: Numbers,
     tolerance: float = 1e-6,
 ) -> GradientCheck:
     """Compare a gradient worked out by hand with the numerical one.
@@ -206,10 +170,11 @@ def check_gradient(
     <BLANKLINE>
     Component [1] is 4, but should be 8.
     """
-    w = Vector(floats(check_numbers(point, "the point")))
-    claimed = Vector(floats(Vector(gradient(w))))
-    steps = _steps(w, "central")
-    found, rough = (_differences(f, w, k * steps, central=True) for k in (1, 2))
+    check_function(gradient, "gradient", "w")
+    f, w = _checked(f), Vector(floats(check_numbers(point, "the point")))
+    claimed = as_gradient(gradient(w), len(w))
+    steps = _nudges(w, "central")
+    found, rough = (central_gradient(f, w, steps * k) for k in (1, 2))
     share = check_positive(tolerance, "tolerance")
     rounding = 1e-15 * abs(f(w))
     # The numerical slope has errors of its own: from the curve's bend, and rounding.

@@ -1,74 +1,48 @@
-"""Gradient descent: one loop, and three ways to feed it.
-
-Start anywhere, and step against the gradient, again and again:
-
-    w  <-  w - rate × gradient
-
-The variants differ only in how many rows they consult for each step. One pass through
-all the rows is an *epoch*.
-
-    batch         all of them. Each step follows the true gradient, and costs a pass.
-    stochastic    one. Each step is cheap and erratic, but right on average. For the
-                  squared loss it is the LMS rule:  w <- w + rate (y - x·w) x.
-    mini-batch    a few dozen, which averages away most of the noise.
-
-With *momentum*, the step is a running sum of the gradients, in which old ones fade.
-Zigzags across a narrow valley then cancel, while progress along it builds up.
-
-For least squares, `ols` is faster and exact. Descent earns its place with losses that
-have no formula, and as the method that trains nearly every larger model.
-"""
+"""The three descents: check the input, and watch over a run of `book.descent`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from random import Random
-from typing import Any
+from collections.abc import Callable
 
-from pylinreg.book.matrix import Matrix
-from pylinreg.book.vector import Vector
-from pylinreg.exact.columns import take
-from pylinreg.fitting.descent.bowl import Bowl
-from pylinreg.fitting.descent.gradients import matrix_gradient, row_gradient
+from pylinreg.fitting.descent.bowl import Bowl, check_flag
+from pylinreg.fitting.descent.gradients import check_function
 from pylinreg.fitting.descent.losses import Function, squared_loss
-from pylinreg.fitting.descent.path import Path
-from pylinreg.fitting.descent.schedules import check_momentum
+from pylinreg.fitting.descent.path import Epoch, Path
+from pylinreg.fitting.descent.plan import (
+    AnyGradient,
+    Plan,
+    Recording,
+    RowsGradient,
+    Schedule,
+)
 from pylinreg.fitting.descent.supervisor import Supervisor
-from pylinreg.support.datasets import generator
 from pylinreg.support.inputs import check_data
-from pylinreg.support.values import check_whole
-
-Batches = Iterable[tuple[Any, Any]]  # the X and the y for each step of an epoch
-Gradient = Callable[[Any, Any, Vector, Function], Vector]
+from pylinreg.support.kinds import Missing, Names, Numbers, Predictors
+from pylinreg.support.values import check_choice, check_whole
 
 
-def descend(
-    w: Vector,
-    rates: Iterable[float],
-    batches: Callable[[], Batches],
-    gradient: Gradient,
-    slope: Function,
+def batch_descent(
+    X: Predictors,
+    y: Numbers,
+    *,
+    rate: float | Schedule | None = None,
+    epochs: int | None = None,
+    tolerance: float | None = None,
     momentum: float = 0.0,
-) -> Iterator[Vector]:
-    """The loop. It yields the coefficients after each epoch.
-
-    With the one row x = 1, y = 8 and a rate of 1/2, each step goes half way:
-
-    >>> rows = [(Vector([1]), 8)]
-    >>> list(descend(Vector([0]), [0.5] * 3, lambda: rows, row_gradient, float))
-    [Vector([4.0]), Vector([6.0]), Vector([7.0])]
-    """
-    velocity = 0 * w
-    for rate in rates:
-        for X, y in batches():
-            step = gradient(X, y, w, slope)
-            if momentum:
-                step = velocity = momentum * velocity + step
-            w = w - step * rate
-        yield w
-
-
-def batch_descent(X: Any, y: Any, **options: Any) -> Path:
+    start: Numbers | None = None,
+    loss: Function = squared_loss,
+    gradient: AnyGradient | None = None,
+    standardize: bool = True,
+    shuffle: bool = True,
+    replace: bool = False,
+    seed: int | None = 0,
+    record: Recording = "epoch",
+    callback: Callable[[Epoch], object] | None = None,
+    verbose: bool = False,
+    intercept: bool = True,
+    names: Names | None = None,
+    missing: Missing = "raise",
+) -> Path:
     """Step by the gradient over all the rows. Options as in `minibatch_descent`.
 
     The exact answer here is 59/3 and 77/30:
@@ -86,10 +60,31 @@ def batch_descent(X: Any, y: Any, **options: Any) -> Path:
     20.0
     1.0
     """
-    return minibatch_descent(X, y, batch_size=None, **options)
+    return minibatch_descent(batch_size=None, **locals())
 
 
-def stochastic_descent(X: Any, y: Any, **options: Any) -> Path:
+def stochastic_descent(
+    X: Predictors,
+    y: Numbers,
+    *,
+    rate: float | Schedule | None = None,
+    epochs: int | None = None,
+    tolerance: float | None = None,
+    momentum: float = 0.0,
+    start: Numbers | None = None,
+    loss: Function = squared_loss,
+    gradient: RowsGradient | None = None,
+    standardize: bool = True,
+    shuffle: bool = True,
+    replace: bool = False,
+    seed: int | None = 0,
+    record: Recording = "epoch",
+    callback: Callable[[Epoch], object] | None = None,
+    verbose: bool = False,
+    intercept: bool = True,
+    names: Names | None = None,
+    missing: Missing = "raise",
+) -> Path:
     """Step after every single row. Options as in `minibatch_descent`.
 
     By hand: the first row moves w from (0, 0) by 0.1 × 3 × (1, 1). The second is then
@@ -101,29 +96,31 @@ def stochastic_descent(X: Any, y: Any, **options: Any) -> Path:
     >>> [round(w, 10) for w in path.coefficients]
     [0.71, 1.12]
     """
-    return minibatch_descent(X, y, batch_size=1, **options)
+    return minibatch_descent(batch_size=1, **locals())
 
 
 def minibatch_descent(
-    X: Any,
-    y: Any,
+    X: Predictors,
+    y: Numbers,
     batch_size: int | None = 32,
     *,
-    rate: Any = None,
+    rate: float | Schedule | None = None,
     epochs: int | None = None,
     tolerance: float | None = None,
     momentum: float = 0.0,
-    start: Any = None,
-    loss: Any = squared_loss,
+    start: Numbers | None = None,
+    loss: Function = squared_loss,
+    gradient: AnyGradient | None = None,
     standardize: bool = True,
     shuffle: bool = True,
     replace: bool = False,
     seed: int | None = 0,
-    callback: Any = None,
+    record: Recording = "epoch",
+    callback: Callable[[Epoch], object] | None = None,
     verbose: bool = False,
     intercept: bool = True,
-    names: Any = None,
-    missing: str = "raise",
+    names: Names | None = None,
+    missing: Missing = "raise",
 ) -> Path:
     """Step after every `batch_size` rows; the last batch of an epoch may be shorter.
 
@@ -131,8 +128,13 @@ def minibatch_descent(
     epochs      the most to run. By default, run until converged or raise an error.
     tolerance   how near the optimum counts as converged; 0 runs every epoch.
     start       the coefficients to start from, in the original units. By default 0.
+    gradient    "loops", "matrix", "numerical", or your own function f(X, y, w). That
+                is given each batch as a Matrix and a Vector, as the descent sees them:
+                standardised, and with the intercept's column of ones. Batch descent on
+                the squared loss takes the shortcut "sums" by default.
     shuffle     take the rows in a new order each epoch, as chosen by `seed`.
     replace     draw each row at random instead, so that some come up twice.
+    record      "step" keeps every update, up to 100,000, and not only each "epoch".
     callback    a function that is shown each `Epoch`.
     verbose     report progress on standard error.
 
@@ -143,62 +145,13 @@ def minibatch_descent(
     ([1, 2, 3], True)
     """
     data = check_data(X, y, intercept=intercept, names=names, missing=missing)
+    by_step = check_choice(record, "record", ["epoch", "step"]) == "step"
+    seed = None if seed is None else check_whole(seed, "seed", 0)
+    if callback is not None:
+        check_function(callback, "callback", "epoch")
     bowl = Bowl(data, loss, standardize, start)
-    momentum = check_momentum(momentum)
-    n = len(data.y)
-    size = min(n, check_whole(n if batch_size is None else batch_size, "batch_size", 1))
-    controls = {"rate": rate, "epochs": epochs, "tolerance": tolerance}
-    watch = Supervisor(
-        bowl, size, replace, momentum, callback=callback, verbose=verbose, **controls
+    plan = Plan(
+        bowl, batch_size, rate, epochs, tolerance, momentum, gradient, shuffle, replace
     )
-    order = _order(n, shuffle, replace, generator(seed))
-    if size == n and not replace:
-        name, feed = "Batch descent", _all_rows(bowl)
-    elif size == 1:
-        name = "Stochastic descent"
-        feed = _single_rows(bowl, order)
-    else:
-        name = "Mini-batch descent"
-        feed = _few_rows(bowl, order, size, even=rate is None)
-    descent = descend(bowl.start, watch.rates(), *feed, bowl.slope, momentum)
-    return watch.follow(name, descent)
-
-
-_Order = Iterator[list[int]]
-_Feed = tuple[Callable[[], Batches], Gradient]
-
-
-def _order(n: int, shuffle: bool, replace: bool, random: Random) -> _Order:
-    """The rows to visit in each epoch."""
-    rows = list(range(n))
-    while True:
-        if shuffle and not replace:
-            random.shuffle(rows)
-        yield random.choices(rows, k=n) if replace else rows
-
-
-def _all_rows(bowl: Bowl) -> _Feed:
-    if bowl.squared:  # the sums stand in for the rows: see `sums_gradient`
-        return lambda: [(bowl.G, bowl.c)], lambda G, c, w, slope: bowl.gradient(w)
-    return lambda: [(bowl.X, bowl.y)], matrix_gradient
-
-
-def _single_rows(bowl: Bowl, order: _Order) -> _Feed:
-    pairs = list(zip(bowl.X, bowl.y))
-    return lambda: take(pairs, next(order)), row_gradient
-
-
-def _few_rows(bowl: Bowl, order: _Order, size: int, even: bool) -> _Feed:
-    X, y = bowl.X.rows, list(bowl.y)
-
-    def batches() -> Batches:
-        rows = next(order)
-        for first in range(0, len(rows), size):
-            chosen = rows[first : first + size]
-            yield Matrix(take(X, chosen)), Vector(take(y, chosen))
-
-    def evenly(X: Matrix, y: Vector, w: Vector, slope: Function) -> Vector:
-        """Our own rate shrinks with a short batch, so that its rows count no extra."""
-        return matrix_gradient(X, y, w, slope) * (len(y) / size)
-
-    return batches, evenly if even else matrix_gradient
+    supervisor = Supervisor(plan, gradient, seed, by_step)
+    return supervisor.follow(callback, check_flag(verbose, "verbose"))

@@ -1,32 +1,18 @@
-"""Losses: what a wrong prediction costs.
-
-A loss turns one row's residual r = y - prediction into a cost, and fitting means
-making the *mean* cost small. The choice decides what the fit cares about:
-
-    squared (L2)    r² / 2    A miss of 10 costs as much as a hundred misses of 1, so
-                              one wild row can drag the whole fit. It aims at the mean.
-    absolute (L1)   |r|       A miss of 10 costs ten misses of 1. It aims at the median.
-    Huber           squared up to a distance δ, and straight beyond: smooth like the
-                              first, and resistant like the second.
-
-The half in r² / 2 is there to cancel: the slope of that loss is just r. Think of the
-slope as the force with which a row pulls on the fit. Under the absolute loss every
-row pulls with a force of 1, however far away it is.
-"""
+"""Losses as objects that know their slope and their name. See `book.losses`."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from math import inf
-from operator import pos
-from typing import Any
 
-from pylinreg.exact.columns import combine, exact
+from pylinreg.book import losses as book
+from pylinreg.exact.columns import combine, exact, floats
 from pylinreg.support.errors import InputError
 from pylinreg.support.frozen import Frozen
 from pylinreg.support.inputs import check_coefficients, check_data
-from pylinreg.support.values import check_number, check_positive
+from pylinreg.support.kinds import Numbers, Predictors
+from pylinreg.support.values import as_tuple, check_number, check_positive
 
 Function = Callable[[float], float]
 
@@ -45,17 +31,23 @@ class Loss(Frozen):
     value: Function
     slope: Function | None
     name: str
+    delta: float | None = None  # of a Huber loss
 
     def __init__(
         self, value: Function, slope: Function | None = None, name: str = "custom"
     ) -> None:
-        self._set(value=value, slope=slope, name=name)
+        if not (callable(value) and (slope is None or callable(slope))):
+            raise _not_a_function()
+        self._set(value=value, slope=slope, name=str(name))
 
     def __call__(self, residual: float) -> float:
         return self.value(residual)
 
-    def mean(self, residuals: Sequence[float]) -> float:
+    def mean(self, residuals: Iterable[float]) -> float:
         """The average cost over some rows."""
+        residuals = as_tuple(residuals, "residuals")
+        if not residuals:
+            raise InputError("there are no residuals; give at least one")
         try:
             return sum(map(self.value, residuals)) / len(residuals)
         except OverflowError:  # from ** or exp
@@ -65,58 +57,61 @@ class Loss(Frozen):
         return f"<{self.name} loss>"
 
 
-def _half_square(r: float) -> float:
-    return r * r / 2
-
-
-def _sign(r: float) -> float:
-    return (r > 0) - (r < 0)
-
-
-def _huber(delta: float, r: float) -> float:
-    return r * r / 2 if -delta <= r <= delta else delta * (abs(r) - delta / 2)
-
-
-def _clip(delta: float, r: float) -> float:
-    return r if -delta <= r <= delta else delta * _sign(r)
+def _not_a_function() -> InputError:
+    return InputError(
+        "a loss is a function of one number, the residual, such as absolute_loss; "
+        "so is its slope"
+    )
 
 
 def huber(delta: float) -> Loss:
     """The Huber loss that turns straight at `delta`, in the units of y.
 
+    To have delta estimated from the data, use `huber_regression`.
+
     >>> [huber(2)(r) for r in (1, 2, 3, 4)]
     [0.5, 2.0, 4.0, 6.0]
     """
     delta = check_positive(delta, "delta")
-    return Loss(partial(_huber, delta), partial(_clip, delta), "Huber")
+    value, slope = (
+        partial(f, delta=delta) for f in (book.huber_loss, book.huber_slope)
+    )
+    return Loss(value, slope, "Huber").copy_with(delta=delta)
 
 
-squared_loss = Loss(_half_square, pos, "squared")  # pos(r) is +r
-absolute_loss = Loss(abs, _sign, "absolute")
+squared_loss = Loss(book.squared_loss, book.squared_slope, "squared")
+absolute_loss = Loss(book.absolute_loss, book.absolute_slope, "absolute")
 huber_loss = huber(1)
 
 
-def as_loss(loss: Any) -> Loss:
-    """Let a plain function of the residual stand for a loss.
-
-    >>> as_loss(abs)
-    <custom loss>
-    """
+def as_loss(loss: Function) -> Loss:
+    """A checked Loss. A plain function of the residual may stand for one."""
+    loss = loss if isinstance(loss, Loss) else Loss(loss)
     try:
         for r in (-1.0, 0.0, 1.0):
             check_number(loss(r), f"the loss of a residual of {r}")
+            if loss.slope and r:
+                check_number(loss.slope(r), f"the slope at a residual of {r}")
     except TypeError:
-        raise InputError(
-            "a loss is a function of one number, the residual, such as absolute_loss"
-        ) from None
-    return loss if isinstance(loss, Loss) else Loss(loss)
+        raise _not_a_function() from None
+    return loss
+
+
+def slope_of(loss: Loss) -> Function:
+    """The loss's own slope, or a central difference if it has none."""
+
+    def estimate(r: float) -> float:
+        h = 6e-6 * (abs(r) or 1e-3)
+        return (loss.value(r + h) - loss.value(r - h)) / (2 * h)
+
+    return loss.slope or estimate
 
 
 def mean_loss(
-    X: Any,
-    y: Any,
-    coefficients: Any,
-    loss: Any = squared_loss,
+    X: Predictors,
+    y: Numbers,
+    coefficients: Numbers,
+    loss: Function = squared_loss,
     *,
     intercept: bool = True,
 ) -> float:
@@ -131,5 +126,5 @@ def mean_loss(
     """
     data = check_data(X, y, intercept=intercept)
     w = check_coefficients(coefficients, data.X.encoder)
-    predictions = combine(data.X.exact_columns(), w)
-    return as_loss(loss).mean(combine([exact(data.y), predictions], [1, -1]).floats())
+    predictions = combine(data.X.exact_columns(), w)  # exact, for large offsets
+    return as_loss(loss).mean(floats(combine([exact(data.y), predictions], [1, -1])))

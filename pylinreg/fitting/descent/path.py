@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import floats
+from pylinreg.exact.moments import Moments
 from pylinreg.exact.units import Scaling
 from pylinreg.fitting.descent.bowl import Bowl
+from pylinreg.fitting.descent.losses import Loss
 from pylinreg.fitting.model import LinearModel
+from pylinreg.support.by_name import ByName
 from pylinreg.support.inputs import Data
-from pylinreg.support.report import Record, Report, number, record
+from pylinreg.support.report import Record, Report, number
+from pylinreg.support.report import record as as_record
 from pylinreg.support.values import counted
 
-MAX_EPOCHS = 10_000_000
-Step = tuple[Vector, float, float]  # w after an epoch, its loss, and the epoch's rate
+FIRST_STEPS = 20  # how many steps can be replayed
+Mark = tuple[int, Vector, float, float]  # steps so far, w, its loss, and the last rate
 _ENDINGS = {
     "tolerance": "It stopped once it was provably within the tolerance.",
     "epochs": "It ran all its epochs.",
     "callback": "The callback stopped it.",
+    "divergence": "It diverged.",
 }
 
 
@@ -40,11 +45,28 @@ class Epoch(NamedTuple):
     rate: float
 
 
+class Step(NamedTuple):
+    """One update: the positions of its `rows` in the path's data, and its `rate`.
+
+    The gradient is first multiplied by `share`, which is 1 except for a short last
+    batch under the default rate.
+    """
+
+    rows: Sequence[int]
+    rate: float
+    share: float = 1.0
+
+
 class Path(LinearModel):
     """The final `coefficients`, and the `history` of them, in the original units.
 
-    `losses` and `history` begin with the start, so they are one longer than `rates`.
-    `stopped_by` is "tolerance", "epochs" or "callback".
+    `history`, `losses` and `steps` (how many updates had been made) have an entry for
+    the start, and one for each epoch, or each update if `record` is "step". `rates`
+    has none for the start. `stopped_by` is "tolerance", "epochs" or "callback", or
+    "divergence" on an error's path.
+
+    The steps were taken on the columns (x - `centres`) / `scales`. With `start`,
+    `loss` and `momentum`, the `first_steps` can be replayed by the book's functions.
 
     >>> from pylinreg import batch_descent
     >>> path = batch_descent([-1, 1], [1, 5], rate=0.5, epochs=2)
@@ -65,44 +87,81 @@ class Path(LinearModel):
     method: str
     losses: tuple[float, ...]
     rates: tuple[float, ...]
+    steps: tuple[int, ...]
     epochs: int
-    converged: bool
     stopped_by: str
-    loss_name: str
     data: Data
-    scaling: Scaling
-    _standardized: bool
-    _start: tuple[float, ...]
+    loss_name: str
+    start: ByName[float]
+    standardized: bool
+    centres: tuple[float, ...]
+    scales: tuple[float, ...]
+    batch_size: int
+    record: str = "epoch"
+    momentum: float = 0.0
+    gradient: str | None = (
+        None  # "sums", "row", "matrix", "loops", "numerical", "custom"
+    )
+    first_steps: tuple[Step, ...] = ()
+    _bowl: Bowl
     _points: tuple[Vector, ...]
+    _proof: Callable[[], bool]
 
     def __init__(
         self,
         method: str,
         bowl: Bowl,
-        steps: Sequence[Step],
-        converged: bool,
+        marks: Sequence[Mark],
         stopped_by: str,
+        proof: Callable[[], bool],
     ) -> None:
-        points, losses, rates = zip(*steps) if steps else ((), (), ())
-        last = bowl.scaling.original(points[-1]) if steps else bowl.original_start
-        super().__init__(bowl.data.X.encoder, last)
-        self._set(method=method, converged=converged, stopped_by=stopped_by)
-        self._set(losses=(bowl.first_height, *losses), rates=rates, epochs=len(steps))
-        self._set(loss_name=bowl.loss.name, data=bowl.data, scaling=bowl.scaling)
-        self._set(_standardized=bowl.standardize, _points=points)
-        self._set(
-            _start=floats(bowl.original_start), notes=(*bowl.scaling.moments.notes,)
-        )
+        first = 0, bowl.start, bowl.first_height, 0.0
+        steps, points, losses, rates = zip(first, *marks)
+        last = bowl.original(points[-1], exactly=True) if marks else bowl.original_start
+        X = bowl.data.X
+        super().__init__(X.encoder, last)
+        self._set(method=method, stopped_by=stopped_by, epochs=len(marks))
+        self._set(steps=steps, losses=losses, rates=rates[1:], batch_size=len(X))
+        self._set(data=bowl.data, loss_name=bowl.loss.name)
+        self._set(start=ByName(floats(bowl.original_start), self.names))
+        self._set(centres=floats(bowl.centres), scales=floats(bowl.scales))
+        self._set(standardized=bowl.standardize, _bowl=bowl, _points=points)
+        self._set(_proof=proof)
+        if X.dropped:
+            note = f"Dropped {counted(X.dropped, 'row')} with a missing value."
+            self._set(notes=(note,))
+
+    @property
+    def loss(self) -> Loss:
+        """The loss that was lowered."""
+        return self._bowl.loss
+
+    @property
+    def scaling(self) -> Scaling:
+        """The exact sums, as `.moments`."""
+        return Scaling(Moments(self.data), False, None)
+
+    @cached_property
+    def converged(self) -> bool:
+        """Whether the last coefficients are provably within the tolerance."""
+        if self.stopped_by in ("tolerance", "divergence"):
+            return self.stopped_by == "tolerance"
+        return self._proof()
 
     @cached_property
     def history(self) -> tuple[tuple[float, ...], ...]:
-        """The coefficients at the start, and after each epoch."""
-        middle = (tuple(self.scaling.original(w, float)) for w in self._points[:-1])
-        return (self._start, *middle, self.coefficients)[: self.epochs + 1]
+        """The coefficients at the start, and at each point that was recorded."""
+        middle = map(self._bowl.original, self._points[1:-1])
+        points = (self.start, *middle, self.coefficients)[: len(self._points)]
+        return tuple(ByName(w, self.names) for w in points)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A proof may need a loss that cannot be pickled, so it is made first."""
+        return {"converged": self.converged, **vars(self), "_proof": None}
 
     def model_record(self) -> Record:
         """One dict for the run as a whole, for json, csv or pandas."""
-        return record(
+        return as_record(
             method=self.method,
             n=len(self.data.y),
             dropped_rows=self.data.X.dropped,
@@ -113,16 +172,18 @@ class Path(LinearModel):
         )
 
     def _report(self) -> Report:
-        moments = self.scaling.moments
+        model = self.encoder.formula or self.encoder.response
         outcome = "converged" if self.converged else "not converged"
-        title = f"{self.method} on {moments.subject}: {outcome}"
+        title = f"{self.method} on {model}, {counted(len(self.data.y), 'row')}: "
+        title += f"{outcome} after {counted(self.epochs, 'epoch')}"
         first, last = map(number, (self.losses[0], self.losses[-1]))
         facts = [f"Mean {self.loss_name} loss from {first} to {last}"]
+        if self.loss.delta:
+            facts[0] += f", with delta {number(self.loss.delta)} in the units of y"
         if self.rates:
             ends = dict.fromkeys(number(r, 4) for r in (self.rates[0], self.rates[-1]))
-            word = "Step" if self.method == "Random search" else "Rate"
-            units = "standardised" if self._standardized else "raw"
+            word = "Rate" if self.gradient else "Step"
+            units = "standardised" if self.standardized else "raw"
             facts.append(f"{word} {' to '.join(ends)}, on the {units} columns")
         facts.append(_ENDINGS[self.stopped_by])
-        title += f" after {counted(self.epochs, 'epoch')}"
         return Report(title, [self._table()], facts, self.notes)

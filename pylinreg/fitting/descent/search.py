@@ -11,32 +11,41 @@ failure, in balance when one try in five succeeds.
 
 from __future__ import annotations
 
-from math import sqrt
-from typing import Any
+from functools import partial
+from math import hypot
 
+from pylinreg.book.normal_equations import residuals
 from pylinreg.book.vector import Vector
-from pylinreg.fitting.descent.autopilot import autopilot_for
 from pylinreg.fitting.descent.bowl import Bowl
-from pylinreg.fitting.descent.losses import squared_loss
-from pylinreg.fitting.descent.path import MAX_EPOCHS, Path
+from pylinreg.fitting.descent.losses import Function, squared_loss
+from pylinreg.fitting.descent.path import Path
+from pylinreg.fitting.descent.plan import MAX_EPOCHS
+from pylinreg.fitting.descent.proofs import (
+    default_tolerance,
+    near_floor,
+    near_least_loss,
+)
 from pylinreg.support.datasets import generator
 from pylinreg.support.inputs import check_data
+from pylinreg.support.kinds import Missing, Names, Numbers, Predictors
+from pylinreg.support.progress import progress
 from pylinreg.support.values import check_whole
 
 
 def random_search(
-    X: Any,
-    y: Any,
+    X: Predictors,
+    y: Numbers,
     *,
     epochs: int = 1000,
     seed: int | None = 0,
-    loss: Any = squared_loss,
+    loss: Function = squared_loss,
     standardize: bool = True,
-    start: Any = None,
-    missing: str = "raise",
-    **options: Any,
+    start: Numbers | None = None,
+    intercept: bool = True,
+    names: Names | None = None,
+    missing: Missing = "raise",
 ) -> Path:
-    """Make one try per epoch. The other options are `intercept` and `names`.
+    """Make one try per epoch. Options as in `minibatch_descent`.
 
     With ten predictors, 100 tries do worse than 3 steps down the gradient:
 
@@ -46,16 +55,20 @@ def random_search(
     >>> blind.losses[0] > blind.losses[-1] > guided.losses[-1]
     True
     """
-    bowl = Bowl(check_data(X, y, missing=missing, **options), loss, standardize, start)
-    random, steps = generator(seed), []
+    data = check_data(X, y, intercept=intercept, names=names, missing=missing)
+    bowl = Bowl(data, loss, standardize, start)
+    random, marks = generator(seed), []
     w, height = bowl.start, bowl.first_height
-    length = (bowl.y - bowl.X @ w).norm() / sqrt(len(bowl.y) * sum(bowl.G.diagonal()))
-    for _ in range(check_whole(epochs, "epochs", 0, MAX_EPOCHS)):
-        trial = w + length * Vector(random.normalvariate(0, 1) for _ in w)
+    length = (
+        residuals(bowl.X, bowl.y, w).norm() / len(bowl.y) ** 0.5 / hypot(*bowl.sizes)
+    )
+    for epoch in progress(range(check_whole(epochs, "epochs", 0, MAX_EPOCHS)), "epoch"):
+        trial = w + Vector(random.normalvariate(0, 1) for _ in w) * length
         if (lower := bowl.height(trial)) < height:
             w, height, length = trial, lower, length * 1.5
         else:
             length /= 1.5**0.25
-        steps.append((w, height, length))
-    pilot = autopilot_for(bowl, 1 / bowl.steepest, 1, noisy=True)
-    return Path("Random search", bowl, steps, pilot.converged(w), "epochs")
+        marks.append((epoch + 1, w, height, length))
+    near = near_least_loss if bowl.squared else near_floor
+    proof = partial(near, bowl, w, default_tolerance(bowl, noisy=True))
+    return Path("Random search", bowl, marks, "epochs", proof)

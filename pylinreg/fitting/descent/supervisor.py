@@ -1,172 +1,210 @@
 """Watching over a descent: recording it, stopping it, and explaining a failure.
 
-This is bookkeeping, and can be skipped. A run that is left to choose its own number of
-epochs has two honest outcomes, converged or an error. A run with the caller's `epochs`
-returns wherever it got to. Neither ever returns nonsense from a rate that is too large.
+A run that is left to choose its own number of epochs has two honest outcomes, converged
+or an error. A run with the caller's `epochs` returns wherever it got to. Neither ever
+returns nonsense from a rate that is too large.
 """
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from itertools import count
-from math import inf
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from itertools import chain, count, islice, takewhile
+from math import hypot, inf
 from typing import Any
 
+from pylinreg.book.descent import last
 from pylinreg.book.vector import Vector
-from pylinreg.exact.solution import Solution
-from pylinreg.fitting.descent.autopilot import autopilot_for
-from pylinreg.fitting.descent.bowl import Bowl
-from pylinreg.fitting.descent.path import MAX_EPOCHS, Epoch, Path, Step
-from pylinreg.fitting.descent.schedules import as_schedule, steepness
-from pylinreg.support.errors import (
-    ConvergenceError,
-    DivergenceError,
-    InputError,
-    SingularError,
-)
-from pylinreg.support.inputs import check_enough_rows
-from pylinreg.support.values import check_positive, check_whole
+from pylinreg.fitting.descent.autopilot import default_rates, round_ends, safe_rate
+from pylinreg.fitting.descent.feeding import Order, start_descent
+from pylinreg.fitting.descent.path import FIRST_STEPS, Epoch, Mark, Path, Step
+from pylinreg.fitting.descent.plan import WORST_CONDITION, Plan
+from pylinreg.fitting.descent.proofs import proved
+from pylinreg.support.errors import ConvergenceError, DivergenceError
+from pylinreg.support.progress import progress
 
-WORST_CONDITION = 10_000  # beyond this a run gets only a short try, by default
+MAX_STEPS = 100_000  # kept one by one under record="step"
+MAX_SCORING = 20_000_000  # multiplications spent on the losses of those steps
+_BLUR = {"sums": 1e-15, "numerical": 1e-10, "custom": 1e-10}  # rounding in a gradient
+_CHECK_GRADIENT = "the gradient may not be that of the loss; try check_gradient on it"
 
 
 class Supervisor:
-    """Supplies a descent's rates, and follows its epochs until it should end.
-
-    >>> from pylinreg.support.inputs import check_data
-    >>> watch = Supervisor(Bowl(check_data([-1, 1], [1, 5])), batch_size=2)
-    >>> watch.follow("A lucky guess", [Vector([0.0, 2.0])]).converged
-    True
-    """
+    """Supplies a descent's rates, and follows its epochs until it should end."""
 
     def __init__(
-        self,
-        bowl: Bowl,
-        batch_size: int,
-        replace: bool = False,
-        momentum: float = 0.0,
-        *,
-        rate: Any = None,
-        epochs: int | None = None,
-        tolerance: float | None = None,
-        callback: Callable[[Epoch], object] | None = None,
-        verbose: bool = False,
+        self, plan: Plan, own: object, seed: int | None, by_step: bool
     ) -> None:
-        n = len(bowl.data.y)
-        self.bowl = bowl
-        self.callback = callback
-        self.verbose = verbose
-        self.noisy = batch_size < n or replace
-        self.momentum = momentum
-        self.schedule = None if rate is None else as_schedule(rate)
-        smallest = batch_size if rate is None else n % batch_size or batch_size
-        safe = (1 - momentum * self.noisy) / steepness(bowl, smallest, replace)
-        self.pilot = autopilot_for(bowl, safe, n / batch_size, self.noisy)
-        if tolerance is not None and check_positive(
-            tolerance, "tolerance", or_zero=True
-        ):
-            self.pilot.tolerance = float(tolerance)
-        self.early = tolerance != 0  # whether it may stop before the last epoch
-        self.must_converge = epochs is None
-        epochs = self._budget() if epochs is None else epochs
-        self.epochs = check_whole(epochs, "epochs", 0, MAX_EPOCHS)
-        self.ceiling = max(bowl.first_height, bowl.height(0 * bowl.start))
+        self.plan, self.bowl, self.by_step = plan, plan.bowl, by_step
+        n, p = len(self.bowl.y), len(self.bowl.columns)
+        self.per_epoch = -(-n // plan.size)
+        self.limit = min(
+            MAX_STEPS, MAX_SCORING // (p * (p if self.bowl.squared else n))
+        )
+        if not by_step:  # a few are kept anyway, in case the first epoch overflows
+            self.limit = min(self.limit, 1000)
+        self.early_steps: list[Vector] = []
+        self.trail = [self.bowl.start]  # w after each epoch
+        self.heights = [self.bowl.first_height]
+        self.rates: list[float] = []
+        self.order = Order(plan, seed)
+        self.descent = start_descent(plan, own, self._rates(), self.order)
 
-    def _budget(self) -> int:
-        """The most epochs to allow, if the run has any chance of converging."""
-        bowl, n = self.bowl, len(self.bowl.data.y)
-        if not self.early:
-            raise InputError("tolerance=0 runs every epoch, so say how many: epochs=")
-        check_enough_rows(n, len(bowl.G))
-        if bowl.condition > WORST_CONDITION:
-            for reason in Solution(bowl.exact_moments, "drop").collinear:
-                raise SingularError(
-                    f"{reason}, so the loss has no single lowest point; remove it, or "
-                    'use ols() with collinear="drop"'
-                )
-        hopeful = bowl.condition <= WORST_CONDITION
-        if bowl.squared and not self.noisy:
-            return 300_000 if hopeful else 3000
-        rows = 1_000_000 if self.schedule else 30_000_000  # to visit, in all
-        rows = rows if hopeful else 200_000
-        return min(max(rows // n, 100), 1_000_000 if bowl.squared else 200_000)
-
-    def rates(self) -> Iterator[float]:
-        """The rate for each epoch: the caller's, or the autopilot's."""
-        pilot = self.pilot
-        own = self.schedule
-        for rate in map(own, count()) if own else pilot.rates(self.epochs):
-            pilot.rate = rate
+    def _rates(self) -> Iterator[float]:
+        own = self.plan.schedule
+        for rate in map(own, count()) if own else default_rates(self.plan, self.trail):
+            self.rates.append(rate)
             yield rate
 
-    def follow(self, method: str, descent: Iterable[Vector]) -> Path:
-        """Take epochs from a descent, one by one, until there is reason to stop."""
-        steps: list[Step] = []
-        try:
-            stopped_by = self._watch(iter(descent), steps)
-        except OverflowError:  # from a loss that uses ** or exp
-            raise self._divergence(len(steps) + 1) from None
-        converged = stopped_by == "tolerance" or self.pilot.converged(self.pilot.w)
-        if self.must_converge and not converged and stopped_by != "callback":
-            raise self._failure()
-        return Path(method, self.bowl, steps, converged, stopped_by)
-
-    def _watch(self, descent: Iterator[Vector], steps: list[Step]) -> str:
-        pilot = self.pilot
-        bowl = self.bowl
-        before = self.bowl.first_height
-        for epoch, w in zip(range(1, self.epochs + 1), descent):
-            pilot.w, height = w, bowl.height(w)
-            if not height <= before and self._has_diverged(height, before):
+    def follow(self, callback: Callable[[Epoch], object] | None, verbose: bool) -> Path:
+        """Run epochs, one by one, until there is reason to stop."""
+        plan, heights = self.plan, self.heights
+        # The proof for other losses is slow, so it waits for the end of each round.
+        due = range(plan.epochs + 1) if self.bowl.squared else set(round_ends(plan))
+        total = 0 if plan.must_converge else plan.epochs
+        epochs = range(1, plan.epochs + 1)
+        for epoch in epochs if verbose else progress(epochs, "epoch", total):
+            self._run_epoch()
+            if not heights[-1] <= heights[-2] and self._has_diverged():
                 raise self._divergence(epoch)
-            steps.append((w, height, pilot.rate))
-            before = height
-            if self._announce(epoch, w, height) is True:
-                return "callback"
-            if self.early and pilot.due(epoch, self.epochs) and pilot.converged(w):
-                return "tolerance"
-        return "epochs"
+            if verbose and not str(epoch)[1:].strip("0"):  # 1, 2, .. 10, 20, ..
+                print(f"epoch {epoch}: loss {heights[-1]:.6g}", file=sys.stderr)
+            if callback is not None:
+                w = tuple(self.bowl.original(self.trail[-1]))
+                answer = callback(Epoch(epoch, w, heights[-1], self.rates[-1]))
+                if answer is True or getattr(answer, "item", bool)() is True:  # numpy's
+                    return self._path("callback")
+            if plan.early and epoch in due and self._proof()():
+                return self._path("tolerance")
+        if plan.must_converge:
+            raise self._failure()
+        return self._path("epochs")
 
-    def _announce(self, epoch: int, w: Vector, height: float) -> object:
-        if self.verbose and not str(epoch)[1:].strip("0"):  # 1, 2, .. 10, 20, ..
-            print(f"epoch {epoch}: loss {height:.6g}", file=sys.stderr)
-        if self.callback is None:
-            return None
-        coefficients = tuple(self.bowl.scaling.original(w, float))
-        return self.callback(Epoch(epoch, coefficients, height, self.pilot.rate))
+    def _run_epoch(self) -> None:
+        steps: Iterator[Vector] = islice(self.descent, self.per_epoch)
+        w = self.trail[-1]
+        try:
+            if self.per_epoch > 1 and len(self.early_steps) < self.limit:
+                self.early_steps += islice(steps, self.limit - len(self.early_steps))
+                w = self.early_steps[-1]
+            w = last(chain([w], steps))
+            height = self.bowl.height(w)
+        except OverflowError:  # from a loss or a gradient that uses ** or exp
+            height = inf
+        self.trail.append(w)
+        self.heights.append(height)
 
-    def _has_diverged(self, height: float, before: float) -> bool:
+    def _proof(self) -> Callable[[], bool]:
+        plan, rate = self.plan, self.rates[-1] if self.rates else 0.0
+        blur = _BLUR.get(plan.gradient, 1e-13)
+        w = self.trail[-1]
+        return partial(proved, self.bowl, w, plan.noisy, plan.tolerance, rate, blur)
+
+    def _marks(self, by_step: bool) -> list[Mark]:
+        """The early steps one by one, if they are wanted, and then each epoch's end."""
+        k, height = self.per_epoch, self.bowl.height
+        early = self.early_steps if by_step else []
+        marks = [
+            (i + 1, w, height(w), self.rates[i // k])
+            for i, w in enumerate(progress(early, "step"))
+        ]
+        ends = zip(count(k, k), self.trail[1:], self.heights[1:], self.rates)
+        return marks + list(islice(ends, len(early) // k, None))
+
+    def _path(self, stopped_by: str) -> Path:
+        plan, k, by_step = self.plan, self.per_epoch, self.by_step
+        marks = self._marks(by_step)
+        if stopped_by == "divergence":
+            marks = list(takewhile(_is_finite, marks))
+            if len(marks) < 3 and k > 1:  # it overflowed too soon to show by epochs
+                by_step, marks = True, list(takewhile(_is_finite, self._marks(True)))
+        steps = marks[-1][0] if marks else 0
+        path = Path(plan.method, self.bowl, marks, stopped_by, self._proof())
+        notes = path.notes
+        if by_step and steps > len(marks):
+            notes += (
+                f"Only the first {self.limit:,} steps are kept, then each epoch.",
+            )
+        batches: list[Any] = self.order.first or [range(plan.size)] * FIRST_STEPS
+        first_steps = tuple(
+            Step(
+                rows,
+                self.rates[i // k],
+                1.0 if plan.schedule else len(rows) / plan.size,
+            )
+            for i, rows in enumerate(batches[:steps])
+        )
+        return path.copy_with(
+            epochs=-(-steps // k),
+            record="step" if by_step else "epoch",
+            batch_size=plan.size,
+            momentum=plan.momentum,
+            gradient=plan.gradient,
+            first_steps=first_steps,
+            notes=notes,
+        )
+
+    @cached_property
+    def _ceiling(self) -> float:
+        """A loss that a sound run has no reason to rise far above."""
+        return max(self.bowl.first_height, self.bowl.height(self.bowl.start * 0))
+
+    @cached_property
+    def _rate_limit(self) -> float:
+        return 2 * safe_rate(self.plan) * (1 + self.plan.momentum)
+
+    def _has_diverged(self) -> bool:
         """A loss that rises is only a fault if the rate is beyond the stable limit."""
-        if not height <= min(1e12 * self.ceiling, 1e299):
+        before, height = self.heights[-2:]
+        if not height <= min(1e12 * self._ceiling, 1e299):
             return True
-        limit = 2 * self.pilot.safe * (1 + self.momentum)
-        if self.schedule is None or self.pilot.rate <= limit:
+        erratic = self.plan.noisy or not self.bowl.squared
+        bar = 100 * self._ceiling if erratic else before + 1e-12 * self._ceiling
+        if height <= bar or self.plan.schedule is None:
             return False
-        if self.noisy or not self.bowl.squared:
-            return height > 100 * self.ceiling
-        return height > before + 1e-12 * self.ceiling
+        return self.rates[-1] > self._rate_limit
 
     def _divergence(self, epoch: int) -> DivergenceError:
         raw = "" if self.bowl.standardize else ", as they easily do in raw units"
-        return DivergenceError(
-            f"descent diverged in epoch {epoch}: at a rate of {self.pilot.rate:.3g} "
-            f"the steps overshoot{raw}; use rate={self.pilot.safe:.2g}"
-        )
+        rate = self.rates[-1]
+        cause = f"at a rate of {rate:.3g} the steps overshoot{raw}; "
+        cause += f"use rate={safe_rate(self.plan):.2g}"
+        if self.plan.gradient == "custom" and rate <= self._rate_limit:
+            cause = _CHECK_GRADIENT
+        for done in range(epoch, min(self.plan.epochs, epoch + 100)):  # to show it grow
+            grown = done >= epoch + 10 and self.heights[-1] > 10 * self._ceiling
+            if grown or not self.heights[-1] < 1e299:
+                break
+            self._run_epoch()
+        message = f"descent diverged in epoch {epoch}: {cause}"
+        return DivergenceError(message, path=self._path("divergence"))
 
     def _failure(self) -> ConvergenceError:
-        bowl = self.bowl
+        bowl, plan = self.bowl, self.plan
         size = "above 1e14" if bowl.condition == inf else f"{bowl.condition:.3g}"
         shape = f"condition number {size}"
-        if bowl.condition > WORST_CONDITION / 10 and not bowl.standardize:
+        narrow = bowl.condition > WORST_CONDITION / (10 if plan.schedule else 100)
+        if narrow and not bowl.standardize:
             cause = f"in raw units the loss is a narrow valley ({shape}); standardise"
-        elif bowl.condition > WORST_CONDITION / 10:
+        elif narrow:
             cause = f"the columns are nearly collinear ({shape}); remove some"
-        elif self.schedule:
+        elif plan.gradient == "custom":
+            cause = _CHECK_GRADIENT
+        elif plan.schedule:
             cause = "the rate is too small to arrive, or too large to settle; omit it"
+        elif bowl.squared:
+            cause = "the tolerance is out of reach; relax it"
         else:
             cause = "the tolerance is out of reach, or the loss is not convex; relax it"
         return ConvergenceError(
-            f"descent did not converge in {self.epochs:,} epochs: {cause}, or give "
-            "epochs= to see how far it gets, or use ols() for exact least squares"
+            f"descent did not converge in {plan.epochs:,} epochs: {cause}, or give "
+            "epochs= to see how far it gets, or use ols() for exact least squares",
+            path=self._path("epochs"),
         )
+
+
+def _is_finite(mark: Mark) -> bool:
+    """Whether a point of a diverging run can still be given in the original units."""
+    _, w, height, _ = mark
+    return height < 1e299 and hypot(*w) < 1e150

@@ -1,0 +1,140 @@
+"""Proofs that a descent has arrived.
+
+A loss that has stopped changing proves nothing: the floor of a long, flat valley looks
+the same. So a run is only called converged on proof, from the gradient g.
+
+*Batch descent, squared loss.* The gradient is at least the flattest curvature times
+the distance to the bottom, so that distance is at most ‖g‖ / flattest.
+
+*Smaller batches, squared loss.* The loss is above the least possible by exactly
+gᵀG⁻¹g / 2. This *excess* must be a small share of that least loss.
+
+*Other losses* may have corners, where the gradient stays large right up to the bottom.
+But a convex loss lies above all its tangents. If we can pick a tangent near each
+row's residual so that their pulls cancel, their sum is a level floor just under our
+loss, and nothing is lower than that floor.
+"""
+
+from __future__ import annotations
+
+from math import hypot, inf, sqrt
+from operator import mul
+
+from pylinreg.book.gradients import matrix_gradient
+from pylinreg.book.normal_equations import residuals
+from pylinreg.book.vector import Vector
+from pylinreg.fitting.descent.bowl import Bowl
+from pylinreg.fitting.descent.losses import slope_of
+
+
+def default_tolerance(bowl: Bowl, noisy: bool) -> float:
+    """For `near_coefficients`, `near_least_loss` or `near_floor`."""
+    return (1e-3 if noisy else 1e-7) if bowl.squared else 2e-4
+
+
+def proved(
+    bowl: Bowl, w: Vector, noisy: bool, tolerance: float, rate: float, blur: float
+) -> bool:
+    """Whether w has arrived, by the proof that suits the run."""
+    if not bowl.squared:
+        return near_floor(bowl, w, tolerance)
+    if noisy:
+        return near_least_loss(bowl, w, tolerance)
+    return near_coefficients(bowl, w, tolerance, rate, blur)
+
+
+def rounding(bowl: Bowl, w: Vector) -> float:
+    """A size of residual that a long run of steps in floats cannot tell from 0."""
+    size = max(hypot(*map(mul, w, bowl.sizes)), abs(bowl.level) / 1000)
+    return 1e-13 * max(size, 1e-9 * min(bowl.y_size or 1, 1))
+
+
+def near_coefficients(
+    bowl: Bowl, w: Vector, tolerance: float, rate: float, blur: float
+) -> bool:
+    """Whether each coefficient's relative error is within the tolerance.
+
+    `blur` is the share by which the gradients that made the steps may be off.
+    """
+    slope = hypot(*bowl.sums_gradient(*bowl.sums, w))
+    size = max(hypot(*w), bowl.y_size or 1e-10 * sqrt(bowl.first_height))
+    # No curvature is needed to rule out most w: the flattest is below each column's.
+    if slope > tolerance * size * min(bowl.sizes) ** 2 or bowl.condition == inf:
+        return False
+    flattest, steepest = bowl.curvatures
+    distance = slope / flattest
+    if distance > tolerance * size:
+        return False
+    if slope <= size * max(blur * steepest, 1e-15 / (rate or inf)):
+        return True  # floats allow no more, as when a coefficient is truly 0
+    # How far each coefficient in the original units can move when w moves by 1:
+    leans = [m / s for m, s in zip(bowl.centres, bowl.scales)]
+    reaches = [hypot(1, *leans)] * bowl.intercept + [1 / s for s in bowl.scales]
+    pairs = zip(bowl.original(w), reaches)
+    return all(distance * reach <= tolerance * abs(b) for b, reach in pairs)
+
+
+def excess_loss(bowl: Bowl, w: Vector, tolerance: float) -> tuple[float, float]:
+    """The excess, and how much of it is allowed. In a flat valley, stand-ins."""
+    height, g = bowl.height(w), bowl.sums_gradient(*bowl.sums, w)
+    floor = rounding(bowl, w) ** 2 / 2
+    if height < 1e8 * floor:  # the sums are too coarse for so close a fit
+        height, g = bowl.height_by_rows(w), matrix_gradient(bowl.X, bowl.y, w)
+    g = g if bowl.condition == inf else _rounded(bowl, g)
+    excess = g @ g / 2
+    return excess, max(tolerance * (height - excess), floor)
+
+
+def near_least_loss(bowl: Bowl, w: Vector, tolerance: float) -> bool:
+    """Whether the excess is within that share of the least loss, or within rounding."""
+    lowest = hypot(*bowl.sums_gradient(*bowl.sums, w)) / hypot(*bowl.sizes)
+    if lowest > sqrt(2 * tolerance * bowl.height(w)) + 1000 * rounding(bowl, w):
+        return False  # too steep, even if the slope is along the steepest direction
+    excess, allowed = excess_loss(bowl, w, tolerance)
+    return excess <= allowed and bowl.condition < inf
+
+
+def _rounded(bowl: Bowl, g: Vector) -> Vector:
+    """A gradient as it would be in units where the bowl is round."""
+    multiples, _ = bowl.factors.reduce(g, 0.0)
+    return Vector([m * sqrt(d) for m, d in zip(multiples, bowl.factors.pivots)])
+
+
+def typical_residual(bowl: Bowl, w: Vector, r: Vector, tolerance: float) -> float:
+    """The median size of the residuals, apart from the p that any fit can make 0."""
+    sizes = sorted(map(abs, r))[min(len(w), len(r) - 1) :]
+    return float(max(sizes[(len(sizes) - 1) // 2], rounding(bowl, w) / tolerance))
+
+
+def near_floor(bowl: Bowl, w: Vector, tolerance: float) -> bool:
+    """Whether moving the predictions by k typical residuals, for any k from 1 up,
+    gains at most k times that share of the loss of one such residual.
+    """
+    if bowl.condition == inf:
+        return False
+    loss, slope, r = bowl.loss, slope_of(bowl.loss), residuals(bowl.X, bowl.y, w)
+    reach = typical = typical_residual(bowl, w, r, tolerance)
+    costs = [cost - loss(0.0) for cost in (loss(typical), loss(-typical), loss.mean(r))]
+    if min(costs) < 0 or not costs[-1]:  # it is not lowest at 0, or can go no lower
+        return min(costs) == 0
+    allowed = tolerance * (min(costs[:2]) or costs[-1])
+    while True:  # how far from a residual may its tangent touch the loss?
+        low, high = ([slope(x + d) for x in r] for d in (-reach, reach))
+        if not reach * sum(map(abs, Vector(high) - low)) / len(r) > allowed / 2:
+            return _can_cancel(bowl, low, high, limit=len(r) * allowed / 2 / typical)
+        reach /= 2
+
+
+def _can_cancel(bowl: Bowl, low: list[float], high: list[float], limit: float) -> bool:
+    """Adjust one row's pull at a time, within its range, to shrink their total."""
+    pulls = [(a + b) / 2 for a, b in zip(low, high)]
+    total = _rounded(bowl, Vector([z @ pulls for z in bowl.columns]))
+    rows = enumerate(bowl.X)
+    free = [(i, _rounded(bowl, x)) for i, x in rows if low[i] < high[i] and any(x)]
+    for _ in range(20 + 5000 // (len(free) + 1)):
+        for i, x in free:
+            if hypot(*total) <= limit:
+                return True
+            best = min(max(pulls[i] - (x @ total) / (x @ x), low[i]), high[i])
+            total, pulls[i] = total + x * (best - pulls[i]), best
+    return hypot(*total) <= limit
