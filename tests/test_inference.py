@@ -152,11 +152,17 @@ def test_durbin_watson(case):
     d = sum((a - b) ** 2 for a, b in zip(r, r[1:])) / ref.sse
     Z = mp.matrix([list(v * mp.sqrt(w)) for v, w in zip(ref.rows, ref.w)])
     D = mp.eye(n)[1:, :] - mp.eye(n)[: n - 1, :]
-    MA = (mp.eye(n) - Z * ref.bread * Z.T) * D.T * D
-    first, second = (sum(B[i, i] for i in range(n)) for B in (MA, MA * MA))
-    spread = mp.sqrt(2 * (df * second - first**2) / (df * df * (df + 2)))
+    M = mp.eye(n) - Z * ref.bread * Z.T
+    with mp.workdps(20):  # Imhof's integral
+        a = [v - d for v in sorted(mp.eigsy(M * D.T * D * M, eigvals_only=True))[-df:]]
+
+        def wave(t):
+            size = mp.fprod(1 + (v * t) ** 2 for v in a) ** 0.25
+            return mp.sin(mp.fsum(mp.atan(v * t) for v in a) / 2) / (t * size)
+
+        chance = 0.5 - mp.quad(wave, [0, 1, 10, mp.inf]) / mp.pi
     test = plr.durbin_watson(fit)
-    close([test.statistic, test.p_value], [d, mp.ncdf(d, first / df, spread)])
+    close([test.statistic, test.p_value], [d, chance])
 
 
 def test_anova_and_nested_models(case):
@@ -245,10 +251,6 @@ def lm(formula, **options):
         ),
         (lambda: plr.anova(lm("y ~ a").robust()), "type=2"),
         (lambda: plr.anova(lm("y ~ 1"), lm("y ~ a")), "use compare"),
-        (
-            lambda: plr.anova(lm("y ~ a + I(2*a)", collinear="drop").robust(), 2),
-            "collinear",
-        ),
         (lambda: plr.bootstrap(lm("y ~ a").clustered(TABLE["b"])), "independent"),
         (
             lambda: plr.compare(

@@ -7,6 +7,8 @@ from reference import BASE_Y as y
 from reference import Reference, big, close, mp, problem, t_reach
 
 import pylinreg as plr
+from pylinreg.book.likelihood import likeliest
+from pylinreg.book.normal_equations import with_intercept
 
 
 def density_sum(ref, b, sigmas):
@@ -217,3 +219,68 @@ def test_with_growing_noise_only_the_classical_intervals_miss():
     classical, *others = (sum(column) / runs for column in zip(*hits))
     assert classical < 0.89
     close(others, [0.95, 0.95], 0, 0.038)  # 3 sd
+
+
+def test_a_scale_is_matched_by_name_not_by_value():
+    u, values, _ = plr.datasets.growing_noise(40)
+    mle = plr.maximum_likelihood({"x": u}, values, scale={"z": u})
+    plain = plr.maximum_likelihood(u, values, scale=u)
+    want = plain.prediction_intervals([5], scale=[9])
+    assert mle.prediction_intervals({"x": [5], "z": [9]}) == want
+    assert want != plain.prediction_intervals([5]) and not mle.scale_in_inputs
+    with pytest.raises(plr.InputError, match="'z'"):
+        mle.prediction_intervals({"x": [5]})
+    for X, scale in [({"x": u}, {"x": u[::-1]}), (u, {"z": u})]:
+        with pytest.raises(plr.InputError, match="depends on scale="):
+            plr.maximum_likelihood(X, values, scale=scale).prediction_intervals({"x": [5]})
+
+
+@pytest.mark.parametrize("scale", ["~ g", "~ g + x"])
+@pytest.mark.parametrize("level", ["a", "z"])
+@pytest.mark.parametrize("size", [1, 2])
+def test_a_level_that_the_line_can_pass_through_has_no_sigma(size, level, scale):
+    u, values, _ = plr.datasets.growing_noise(40)
+    groups = [level] * size + ["m", "n"] * 20
+    Z, _ = plr.design(scale, {"g": groups[:40], "x": u})
+    with pytest.raises(plr.ConvergenceError, match=r"has no maximum.* rows? 1\b"):
+        plr.maximum_likelihood(u, values, scale=Z)
+
+
+def test_a_saddle_is_not_a_maximum():
+    with pytest.raises(plr.ConvergenceError, match="no maximum"):
+        plr.maximum_likelihood([[]] * 4, [-11, -9, 9, 11], scale=[0, 0, 1, 1])
+
+
+@pytest.mark.parametrize("unit", [1e-150, 1, 1e150])
+@pytest.mark.parametrize("offset", [0, 10**15])
+def test_the_climb_itself_reaches_the_top(offset, unit):
+    values = [(v + offset) * unit for v in y]
+    if offset and unit != 1:
+        values = [v * unit for v in (1e9 + 2, 1e9 + 4, 1e9 + 5, 1e9 + 4, 1e9 + 7)]
+    ref = Reference([[v] for v in x], values)
+    first, *_, near, top = plr.maximum_likelihood(x, values, method="ascent").climb
+    assert first.coefficients == (0, 0)
+    close(first.sigma, mp.sqrt(mp.fdot(ref.y, ref.y) / 5))
+    for point in (near, top):
+        close([point.coefficients, point.sigma], [ref.b, mp.sqrt(ref.sse / 5)])
+        close(point.log_likelihood, density_sum(ref, ref.b, [point.sigma] * 5))
+
+
+def test_the_chapter_alone_gives_the_librarys_answers():
+    X, values, _ = problem("plain", n=40)
+    rows, Z = with_intercept(plr.Matrix(X)), [row[:1] for row in X]
+    w, sigmas = likeliest(rows, plr.Vector(values), Z=with_intercept(plr.Matrix(Z)))
+    mle = plr.maximum_likelihood(X, values, scale=Z)
+    close([w, sigmas], [mle.coefficients, mle.sigmas], 1e-7)
+    w, sigmas = likeliest(rows, plr.Vector(values))
+    mle = plr.maximum_likelihood(X, values)
+    close([w, sigmas], [mle.coefficients, [mle.sigma] * 40])
+
+
+def test_a_likelihood_fit_needs_no_rows_to_print_and_predict():
+    u, values, _ = plr.datasets.growing_noise(40)
+    for options in ({"method": "ascent"}, {"sigma": 2}, {"scale": u}):
+        mle = plr.maximum_likelihood(u, values, **options)
+        bare = mle.copy_with(held_data=None, held_sigmas=None)
+        assert str(bare) == str(mle)
+        assert bare.prediction_intervals([3]) == mle.prediction_intervals([3])

@@ -15,12 +15,12 @@ from typing import NamedTuple
 from pylinreg.book.likelihood import climb
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.vector import Vector
+from pylinreg.exact.axes import Axes
 from pylinreg.exact.columns import combine, exact, floats
 from pylinreg.exact.decimals import log_of, to_decimal
 from pylinreg.exact.moments import Moments
 from pylinreg.exact.solution import Solution
 from pylinreg.support.by_name import ByName
-from pylinreg.support.design import Design
 from pylinreg.support.errors import ConvergenceError
 from pylinreg.support.inputs import Data
 
@@ -34,25 +34,6 @@ class Point(NamedTuple):
     coefficients: ByName[float]
     sigma: float
     log_likelihood: float
-
-
-class Axes:
-    """Combinations of X's columns, at right angles and each of mean square 1."""
-
-    def __init__(self, solution: Solution, X: Design) -> None:
-        self.solution, self.columns = solution, solution.columns(X)
-        size = len(self.columns)
-        with solution.arithmetic():
-            self.recipes = Matrix(
-                [*(Vector(t) * (len(X) / pivot).sqrt()), *[0] * (size - len(t))]
-                for t, pivot in zip(solution.directions, solution.pivots)
-            )
-        self.vectors = Matrix(combine(self.columns, t).floats() for t in self.recipes)
-
-    def coefficients(self, distances: Sequence[float]) -> Vector:
-        """The coefficients of X's columns that go so far along each axis."""
-        with self.solution.arithmetic():
-            return Vector(Vector(map(to_decimal, distances)) @ self.recipes)
 
 
 class Ascent:

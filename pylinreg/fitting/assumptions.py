@@ -1,55 +1,49 @@
-"""All the diagnostics at once, in plain words. This can be skipped."""
+"""All the diagnostics at once, in plain words, with advice that suits the fit."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import isnan
+from typing import NamedTuple
 
 from pylinreg.fitting.diagnostics import (
     breusch_pagan,
     curvature_test,
     durbin_watson,
     jarque_bera,
-    vif,
+    powers_test,
 )
 from pylinreg.fitting.fit import Fit
 from pylinreg.fitting.hypotheses import HypothesisTest
+from pylinreg.fitting.inflation import term_factors
 from pylinreg.fitting.influence import Influence, influence, largest
 from pylinreg.probability.distributions import StudentT
 from pylinreg.support.report import Record, Report, Result, number, probability
 from pylinreg.support.values import listing, name_rows
 
 ALPHA = 0.05
+SECOND_ALPHA = 0.01  # a second look for a curve must be surer, or it would cry wolf
 LARGE_COOKS_DISTANCE = 0.5
 LARGE_VIF = 10
 
 _UNTESTED = "cannot be tested here"
-_CHECKS = {
-    "Shape": (
-        curvature_test,
-        "no sign of a curve",
-        "the residuals follow a curve. Try a square or a logarithm",
-    ),
-    "Spread": (
-        breusch_pagan,
-        "no sign of uneven noise",
-        "the noise is uneven. Use robust errors (HC3), weights or a model for sigma",
-    ),
-    "Independence": (
-        durbin_watson,
-        "no sign that neighbouring rows are alike",
-        "neighbouring rows are alike. If they are in time order, use Newey-West errors",
-    ),
-    "Normality": (
-        jarque_bera,
-        "no sign of skewed or heavy-tailed noise",
-        "the noise is skewed or heavy-tailed. Distrust the prediction intervals",
-    ),
+_NOT_NORMAL = "the noise is skewed or heavy-tailed. Distrust the prediction intervals"
+_FINE = {
+    "Shape": "no sign of a curve",
+    "Spread": "no sign of uneven noise",
+    "Independence": "no sign that neighbouring rows are alike",
+    "Normality": "no sign of skewed or heavy-tailed noise",
 }
 
 
+class _Finding(NamedTuple):
+    topic: str
+    problem: bool
+    finding: str
+
+
 class Diagnosis(Result):
-    """The `tests` by topic, the rows and columns to look at, and the `problems` found.
+    """The `tests` by topic, the rows and terms to look at, and the `problems` found.
 
     >>> from pylinreg import datasets, lm
     >>> diagnosis = diagnose(lm("y3 ~ x3", datasets.anscombe()))
@@ -59,67 +53,79 @@ class Diagnosis(Result):
 
     tests: dict[str, HypothesisTest]
     rows: Influence
-    vif: dict[str, float]
+    vif: dict[str, float]  # of whole terms
     outliers: tuple[int, ...]
     influential: tuple[int, ...]
     collinear: tuple[str, ...]
+    _findings: tuple[_Finding, ...]
     _perfect: bool
 
     def __init__(self, fit: Fit) -> None:
-        rows, factors = influence(fit), vif(fit)
+        rows, factors = influence(fit), list(term_factors(fit))
+        tests = _shape(fit), breusch_pagan(fit), durbin_watson(fit), jarque_bera(fit)
         # Among n rows some residual is large by luck, so each gets 1 / n of alpha.
         far = StudentT(max(fit.df_residual - 1, 1)).inv_sf(ALPHA / 2 / fit.n)
 
         def beyond(values: tuple[float, ...], limit: float) -> tuple[int, ...]:
-            order = largest(values, fit.n)
-            return tuple(rows.rows[i] for i in order if abs(values[i]) > limit)
+            count = sum(abs(value) > limit for value in values)
+            return tuple(rows.rows[i] for i in largest(values, count))
 
         self._set(
-            tests={topic: test(fit) for topic, (test, _, _) in _CHECKS.items()},
+            tests=dict(zip(_FINE, tests)),
             rows=rows,
-            vif=factors,
+            vif={name: factor for name, factor, _ in factors},
             outliers=beyond(rows.externally_studentized, far),
             influential=rows.lone_rows
             + beyond(rows.cooks_distance, LARGE_COOKS_DISTANCE),
-            collinear=tuple(name for name in factors if factors[name] > LARGE_VIF),
+            collinear=tuple(name for name, _, root in factors if root > LARGE_VIF),
             _perfect=fit.solution.perfect,
         )
+        self._set(_findings=(*self._on_tests(fit), *self._on_rows_and_terms(fit)))
 
     @property
     def problems(self) -> tuple[str, ...]:
         """The topics that deserve a look."""
-        return tuple(topic for topic, worrying, _ in self._findings() if worrying)
+        return tuple(each.topic for each in self._findings if each.problem)
 
     def records(self) -> list[Record]:
         """A dict per topic, for json, csv or pandas."""
-        keys = "topic", "problem", "finding"
-        return [dict(zip(keys, finding)) for finding in self._findings()]
+        return [each._asdict() for each in self._findings]
 
-    def _findings(self) -> Iterator[tuple[str, bool, str]]:
+    def _on_tests(self, fit: Fit) -> Iterator[_Finding]:
+        troubles = {
+            "Shape": (True, f"the residuals follow a curve. Try {_bends(fit)}"),
+            "Spread": _on_uneven_noise(fit),
+            "Independence": _on_neighbours(fit, self.tests["Shape"].p_value < ALPHA),
+            "Normality": (True, _NOT_NORMAL),
+        }
         for topic, test in self.tests.items():
-            _, fine, trouble = _CHECKS[topic]
-            worrying = test.p_value < ALPHA
-            evidence = f"({test.name}, p {probability(test.p_value)})"
-            words = f"{trouble if worrying else fine} {evidence}"
-            yield (
-                topic,
-                worrying,
-                _UNTESTED if isnan(test.p_value) else words,
+            found = test.p_value < ALPHA
+            problem, words = troubles[topic] if found else (False, _FINE[topic])
+            words += f" ({test.name}, p {probability(test.p_value)})"
+            yield _Finding(topic, problem, _UNTESTED if isnan(test.p_value) else words)
+
+    def _on_rows_and_terms(self, fit: Fit) -> Iterator[_Finding]:
+        words = "none"
+        if rows := self.outliers:
+            words = (
+                f"y is far from the fit in {fit.data.X.name_rows(rows)}. Check the data"
             )
-        words = f"y is far from the fit in {name_rows(self.outliers)}. Check the data"
-        yield "Outliers", bool(self.outliers), words if self.outliers else "none"
-        words = f"the fit leans on {name_rows(self.influential)}. Try it without"
-        fine = "no single row moves the fit much"
-        yield "Influence", bool(self.influential), words if self.influential else fine
-        named = (f"{name} (VIF {number(self.vif[name], 3)})" for name in self.collinear)
-        words = f"the effects of {listing(named)} are hard to tell from the others'"
-        fine = f"no VIF is above {LARGE_VIF}"
-        yield "Collinearity", bool(self.collinear), words if self.collinear else fine
+        yield _Finding("Outliers", bool(rows), words)
+        words = "no single row moves the fit much"
+        if rows := self.influential:
+            words = f"the fit leans on {fit.data.X.name_rows(rows)}. "
+            words += _how_to_leave_out(fit, rows, self.rows.lone_rows)
+        yield _Finding("Influence", bool(rows), words)
+        words = f"no term's VIF is above {LARGE_VIF} per column"
+        if terms := self.collinear:
+            named = (f"{name} (VIF {number(self.vif[name], 3)})" for name in terms)
+            words = f"the effects of {listing(named)} are hard to tell from the others'"
+        yield _Finding("Collinearity", bool(terms), words)
 
     def _report(self) -> Report:
         facts = []
-        for topic, worrying, words in self._findings():
-            mark = "LOOK" if worrying else "?" if words == _UNTESTED else "ok"
+        for topic, problem, words in self._findings:
+            mark = "LOOK" if problem else "?" if words == _UNTESTED else "ok"
             facts.append(f"{mark:4} {topic}: {words}.")
         notes = ["The fit is perfect, so there is no noise to check."] * self._perfect
         return Report("Check of the model's assumptions", facts=facts, notes=notes)
@@ -135,3 +141,55 @@ def diagnose(fit: Fit) -> Diagnosis:
     True
     """
     return Diagnosis(fit)
+
+
+def _shape(fit: Fit) -> HypothesisTest:
+    reset = curvature_test(fit)
+    if reset.p_value < ALPHA or not fit.solution.explained:
+        return reset
+    powers = powers_test(fit)
+    return powers if powers.p_value < SECOND_ALPHA else reset
+
+
+def _bends(fit: Fit) -> str:
+    encoder = fit.encoder
+    squared = any(power > 1 for recipe in encoder.recipes for _, power in recipe)
+    logged = any(name.startswith("log") for name in (encoder.response, *encoder.names))
+    power = "another power" if squared else "a square, a cube"
+    return f"{power} or {'an interaction' if logged else 'a logarithm'}"
+
+
+def _on_uneven_noise(fit: Fit) -> tuple[bool, str]:
+    if fit.uncertainty.robust:
+        return False, (
+            "the noise is uneven. These standard errors allow for that, though "
+            "prediction intervals do not"
+        )
+    if fit.data.weights is not None:  # given, or from a model for sigma
+        return True, "the noise is still uneven. Use robust errors (HC3)"
+    return True, (
+        "the noise is uneven. Use robust errors (HC3), weights or a model for sigma"
+    )
+
+
+def _on_neighbours(fit: Fit, curved: bool) -> tuple[bool, str]:
+    alike = "neighbouring rows are alike"
+    if not fit.uncertainty.independent:
+        return False, f"{alike}. These standard errors allow for related rows"
+    if curved:
+        return True, f"{alike}, as a curve makes them. Mend the shape, and check again"
+    return True, f"{alike}. If they are in time order, use Newey-West errors"
+
+
+def _how_to_leave_out(fit: Fit, rows: Sequence[int], lone: Sequence[int]) -> str:
+    X = fit.data.X
+    if X.encoder.formula:
+        from pylinreg.tables.selection import without  # plain X needs no formulas
+
+        words = f"where={without(X, rows)!r}"
+    elif fit.weighted:
+        words = f"a weight of 0 for {name_rows(sorted(rows))}"
+    else:
+        words = f"weights=[i not in {sorted(rows)} for i in range(1, {X.given + 1})]"
+    # A row of leverage 1 is all that there is to settle some coefficient.
+    return f"Try it without: {words}" + ', collinear="drop"' * bool(lone)

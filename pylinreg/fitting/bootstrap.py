@@ -1,34 +1,26 @@
-"""The bootstrap: standard errors by experiment instead of by formula.
-
-A standard error says how much a coefficient would vary over fresh samples. We have no
-fresh samples, but our own is the best picture there is of where they would come from.
-So draw n rows from it at random, with replacement, and fit again; and again, a
-thousand times. The spread of those coefficients is the standard error, and their
-middle 95% is a *percentile interval*.
-
-This assumes independent rows, but neither normal nor even noise. It does need a fair
-number of rows: with only ten, its intervals are too narrow.
-
-A fit needs only sums of products, so a resample need only add up its rows' products.
-"""
+"""Refitting on rows drawn at random. The idea is in `book.bootstrap`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from math import isnan, nan
 from random import Random
-from statistics import stdev
 
+from pylinreg.book.bootstrap import draw_rows, percentile_interval, spread
+from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import exact
 from pylinreg.exact.decimals import to_floats
 from pylinreg.exact.moments import Moments
 from pylinreg.exact.packing import grams_of_draws
 from pylinreg.exact.solution import Solution
-from pylinreg.fitting.fit import Fit, Floats, Intervals
+from pylinreg.fitting.fit import Fit, Floats
 from pylinreg.fitting.hypotheses import check_fit
 from pylinreg.fitting.varying_sigma import ScaleFit
+from pylinreg.support.by_name import ByName
 from pylinreg.support.datasets import generator
 from pylinreg.support.errors import InputError, SingularError
+from pylinreg.support.progress import progress
 from pylinreg.support.report import (
     Record,
     Report,
@@ -37,7 +29,7 @@ from pylinreg.support.report import (
     number_beside,
     records,
 )
-from pylinreg.support.values import check_share, check_whole, counted
+from pylinreg.support.values import check_share, check_whole, counted, listing
 
 MAX_RESAMPLES = 1_000_000
 _AT_ONCE = 25  # resamples in memory, which share the work of making the products
@@ -62,7 +54,9 @@ def bootstrap(fit: Fit, resamples: int = 1000, *, seed: int | None = 0) -> Boots
         )
     resamples = check_whole(resamples, "resamples", 2, MAX_RESAMPLES)
     samples = []
-    for sums in _resampled(fit, resamples, generator(seed)):
+    for sums in progress(
+        _resampled(fit, resamples, generator(seed)), "resample", resamples
+    ):
         with suppress(SingularError):
             samples.append(to_floats(Solution(sums).coefficients, "a coefficient"))
     if len(samples) < 2:
@@ -80,24 +74,12 @@ def _resampled(fit: Fit, resamples: int, random: Random) -> Iterator[Moments]:
     kept = fit.solution.kept
     predictors = (X.columns[k - 1] for k in kept if k)
     columns = list(map(exact, [[1] * fit.n, *predictors, y]))
-    whole, rows = fit.moments.select(kept), list(range(fit.n))
+    whole = fit.moments.select(kept)
     for done in range(0, resamples, _AT_ONCE):
         count = min(_AT_ONCE, resamples - done)
-        draws = [sorted(random.choices(rows, k=fit.n)) for _ in range(count)]
+        draws = [sorted(draw_rows(fit.n, random.random)) for _ in range(count)]
         for sums in grams_of_draws(columns, weights, draws):
             yield whole.copy_with(matrix=sums)
-
-
-def percentile(ordered: Sequence[float], share: float) -> float:
-    """The value that has this share of a sorted list below it.
-
-    >>> percentile([10, 20, 30], 0.75)
-    25.0
-    """
-    whole, part = divmod(share * (len(ordered) - 1), 1)
-    low = ordered[int(whole)]
-    high = ordered[min(int(whole) + 1, len(ordered) - 1)]
-    return low + part * (high - low)
 
 
 class Bootstrap(Result):
@@ -112,21 +94,31 @@ class Bootstrap(Result):
     """
 
     names: tuple[str, ...]
-    coefficients: Floats
-    samples: tuple[Floats, ...]
-    standard_errors: Floats
+    coefficients: ByName[float]
+    samples: tuple[ByName[float], ...]
+    standard_errors: ByName[float]
     failed: int
 
     def __init__(self, fit: Fit, samples: Sequence[Floats], failed: int) -> None:
-        self._set(names=fit.names, coefficients=fit.coefficients, failed=failed)
-        errors = tuple(map(stdev, zip(*samples)))
-        self._set(samples=tuple(samples), standard_errors=errors)
+        names = fit.names
+        # No resample shows the noise of a row that every fit passes through.
+        blind = map(isnan, fit.robust("HC2").standard_errors)
+        errors = (
+            nan if unseen else spread(Vector(values) - values[0])
+            for values, unseen in zip(zip(*samples), blind)
+        )
+        self._set(names=names, coefficients=ByName(fit.coefficients, names))
+        self._set(samples=tuple(ByName(w, names) for w in samples), failed=failed)
+        self._set(standard_errors=ByName(errors, names))
 
-    def confidence_intervals(self, level: float = 0.95) -> Intervals:
+    def confidence_intervals(self, level: float = 0.95) -> ByName[tuple[float, float]]:
         """(low, high) for each coefficient: the middle of its resampled values."""
-        tail = (1 - check_share(level, "level", 0.95)) / 2
-        columns = map(sorted, zip(*self.samples))
-        return tuple((percentile(c, tail), percentile(c, 1 - tail)) for c in columns)
+        level = check_share(level, "level", 0.95)
+        ends = (
+            (nan, nan) if isnan(error) else percentile_interval(Vector(values), level)
+            for values, error in zip(zip(*self.samples), self.standard_errors)
+        )
+        return ByName(ends, self.names)
 
     def term_records(self, level: float = 0.95) -> list[Record]:
         """A dict per coefficient, for json, csv or pandas."""
@@ -145,9 +137,16 @@ class Bootstrap(Result):
         for name, w, error, ends in zip(self.names, *columns):
             middle, low, high = (number_beside(x, error) for x in (w, *ends))
             table.append([name, middle, number(error), low, high])
-        note = (
-            f"{counted(self.failed, 'more resample')} could not be fitted, because of "
-            "collinear columns. Leaving them out may bias these figures."
-        )
+        notes = []
+        if self.failed:
+            notes.append(
+                f"{counted(self.failed, 'more resample')} could not be fitted, because "
+                "of collinear columns. Leaving them out may bias these figures."
+            )
+        if blind := [n for n, e in zip(self.names, self.standard_errors) if isnan(e)]:
+            notes.append(
+                f"The error of {listing(blind)} is undefined: it rests on a single "
+                "row, whose noise no resample can show."
+            )
         title = f"Bootstrap of {counted(len(self.samples), 'resample')}"
-        return Report(title, [table], notes=[note] * bool(self.failed))
+        return Report(title, [table], notes=notes)

@@ -1,28 +1,13 @@
-"""Rows that stand out, and rows that move the fit.
+"""Each row's leverage, studentised residual and Cook's distance: `book.influence`.
 
-Residuals are not equally noisy. A row of leverage h pulls the fit toward itself, so
-its residual e has the variance σ² (1 - h). To compare rows, divide by that:
-
-    internally studentised    u = e / (σ √(1 - h))
-
-A wild row inflates σ and so hides itself. Better to take σ from the fit without it,
-whose SSE is smaller by e² / (1 - h):
-
-    externally studentised    t = u √((n - p - 1) / (n - p - u²))
-
-This follows Student's t, so beyond 3 or so it is a surprise. But a surprising row need
-not matter. *Cook's distance* measures how far all the fitted values would move without
-it, and is large only if the residual and the leverage both are:
-
-    D = u² h / (p (1 - h))
-
-In a weighted fit, e is the residual times the square root of the row's weight.
+A weighted fit is judged by its residuals times the square roots of their weights.
 """
 
 from __future__ import annotations
 
 from math import copysign, fsum, inf, nan, sqrt
 
+from pylinreg.book import influence as book
 from pylinreg.exact.decimals import square_root
 from pylinreg.exact.leverages import left_out_errors, leverages
 from pylinreg.exact.moments import Moments
@@ -30,17 +15,12 @@ from pylinreg.exact.solution import Solution
 from pylinreg.fitting.covariance import Covariance
 from pylinreg.fitting.fit import Fit, Floats
 from pylinreg.fitting.hypotheses import check_fit
+from pylinreg.support.design import Design
 from pylinreg.support.report import Record, Report, Result, number, records
-from pylinreg.support.values import name_rows
 
 
 def scaled_residuals(fit: Fit) -> Floats:
-    """Each weighted residual over sqrt(SSE / (n - p)); NaN if the fit is perfect.
-
-    >>> from pylinreg import ols
-    >>> scaled_residuals(ols([0, 1, 1, 1], [5, 0, 3, 6]))  # sigma is 3
-    (0.0, -1.0, 0.0, 1.0)
-    """
+    """Each weighted residual over sqrt(SSE / (n - p)); NaN if the fit is perfect."""
     solution = check_fit(fit).solution
     weights = fit.data.float_weights()
     if solution.perfect:
@@ -52,6 +32,7 @@ def scaled_residuals(fit: Fit) -> Floats:
 class Influence(Result):
     """Diagnostics with one value per fitted row. Printing shows the ten that matter.
 
+    `rows` has their numbers, and `labels` their names, or else those numbers as text.
     `press` is the (weighted) sum of the squared errors when each row is left out.
 
     >>> from pylinreg import ols
@@ -72,14 +53,19 @@ class Influence(Result):
     left_out_errors: Floats
     press: float
     lone_rows: tuple[int, ...]  # of leverage 1: the fit has to pass through them
+    _X: Design
 
     def __init__(self, fit: Fit) -> None:
         h, rests = leverages(fit.solution, fit.data)
         scaled, p = scaled_residuals(fit), len(fit.names)
-        u = [e / sqrt(rest) if rest else nan for e, rest in zip(scaled, rests)]
+        u = [
+            book.studentized(e, 1.0, rest) if rest else nan
+            for e, rest in zip(scaled, rests)
+        ]
         errors = left_out_errors(fit.residuals, rests)
         weights = fit.data.float_weights()
         self._set(
+            _X=fit.data.X,
             rows=fit.rows,
             fitted=fit.fitted,
             residuals=fit.residuals,
@@ -87,17 +73,23 @@ class Influence(Result):
             internally_studentized=tuple(u),
             externally_studentized=tuple(_external(fit, i, x) for i, x in enumerate(u)),
             cooks_distance=tuple(
-                x * x * a / (p * (b or nan)) for x, a, b in zip(u, h, rests)
+                book.cooks_distance(x, a, b or nan, p) for x, a, b in zip(u, h, rests)
             ),
             left_out_errors=tuple(errors),
             press=fsum(w * e * e for w, e in zip(weights, errors)),
             lone_rows=tuple(row for row, rest in zip(fit.rows, rests) if not rest),
         )
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """What each fitted row is called."""
+        return tuple(map(self._X.label, self.rows))
+
     def records(self) -> list[Record]:
-        """A dict per row, for json, csv or pandas."""
+        """A dict per row, for json, csv or pandas. Named rows have a `label` too."""
         return records(
             row=self.rows,
+            **({"label": self.labels} if self._X.row_names else {}),
             fitted=self.fitted,
             residual=self.residuals,
             leverage=self.leverage,
@@ -111,12 +103,12 @@ class Influence(Result):
         table = [["row", "residual", "studentised", "leverage", "Cook's distance"]]
         for i in largest(self.cooks_distance, 10):
             cells = (number(c[i], 4) for c in (*columns, self.cooks_distance))
-            table.append([str(self.rows[i]), *cells])
+            table.append([self._X.label(self.rows[i]), *cells])
         notes = []
         if self.lone_rows:
             notes.append(
-                f"Leverage is 1 in {name_rows(self.lone_rows)}, which leaves PRESS "
-                "and the other values there undefined."
+                f"Leverage is 1 in {self._X.name_rows(self.lone_rows)}, which leaves "
+                "PRESS and the other values there undefined."
             )
         if len(table) == 1:
             notes.append("The fit is perfect, so no row can stand out.")
@@ -138,11 +130,7 @@ def influence(fit: Fit) -> Influence:
 
 
 def largest(values: Floats, count: int) -> list[int]:
-    """The positions of the values that are furthest from 0, leaving out NaN.
-
-    >>> largest((1.0, nan, -3.0, 2.0), 2)
-    [2, 3]
-    """
+    """The positions of the values that are furthest from 0, leaving out NaN."""
     defined = (i for i, value in enumerate(values) if value == value)
     return sorted(defined, key=lambda i: -abs(values[i]))[:count]
 
@@ -151,9 +139,9 @@ def _external(fit: Fit, i: int, u: float) -> float:
     df = fit.df_residual
     if df < 2 or u != u:
         return nan
-    rest = 1 - u * u / df  # the share of the SSE that is left without this row
+    rest = book.share_of_sse_left(u, df)
     if rest < 1e-4:  # the subtraction has lost digits, so take the row off the sums
         others = Solution(fit.moments - Moments(fit.data.take([i])), collinear="drop")
         with others.arithmetic():
             rest = 0.0 if others.perfect else float(others.sse / fit.solution.sse)
-    return u * sqrt((df - 1) / (df * rest)) if rest else copysign(inf, u)
+    return book.externally_studentized(u, df, rest) if rest else copysign(inf, u)

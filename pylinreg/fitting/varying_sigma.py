@@ -16,12 +16,13 @@ from pylinreg.book.elimination import inverse
 from pylinreg.book.likelihood import information_of_g, information_of_w
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.vector import Vector
+from pylinreg.exact.axes import Axes
 from pylinreg.exact.columns import NOISE, combine, exact, floats
 from pylinreg.exact.decimals import square_root, to_floats
 from pylinreg.exact.moments import Moments
 from pylinreg.exact.solution import Solution
 from pylinreg.fitting.algebra import ldl
-from pylinreg.fitting.ascent import Ascent, Axes, Point
+from pylinreg.fitting.ascent import Ascent, Point
 from pylinreg.fitting.fit import Fit, Floats, Intervals, intervals
 from pylinreg.fitting.hypotheses import HypothesisTest
 from pylinreg.fitting.likelihood import no_maximum

@@ -21,7 +21,7 @@ inference <- function(m) {
   w <- if (is.null(weights(m))) 1 else d$w[1:3]
   plain <- if (is.null(weights(m))) list(
     breusch_pagan = unlist(bptest(m)[c("statistic", "p.value")]),
-    durbin_watson = unlist(dwtest(m, exact = FALSE)[c("statistic", "p.value")]),
+    durbin_watson = unlist(dwtest(m, iterations = 200)[c("statistic", "p.value")]),
     reset = unlist(resettest(m, power = 2)[c("statistic", "p.value")]))
   claims <- rbind(c(0, 1, 1, 0, 0, 0, 0), c(0, 0, 0, 1, -1, 0, 0))
   c(plain, list(
