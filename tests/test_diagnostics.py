@@ -6,7 +6,7 @@ import random
 import re
 
 import pytest
-from reference import ROOT, close, f_tail
+from reference import ROOT, close, f_tail, mp
 
 import pylinreg as plr
 from pylinreg.fitting.diagnostics import powers_test
@@ -21,7 +21,9 @@ def outcome(test):
 
 
 def finding(fit, topic):
-    return next(r["finding"] for r in plr.diagnose(fit).records() if r["topic"] == topic)
+    return next(
+        r["finding"] for r in plr.diagnose(fit).records() if r["topic"] == topic
+    )
 
 
 def test_durbin_watson_is_exact_on_few_rows():
@@ -35,14 +37,20 @@ def test_durbin_watson_is_exact_on_few_rows():
 
 
 @pytest.mark.parametrize("ratio", [1e-12, 0.01, 1, 7, 1e3, 1e5])
-@pytest.mark.parametrize(("top", "bottom"), [(1, 1), (1, 90), (3, 8), (50, 45), (90, 1)])
+@pytest.mark.parametrize(
+    ("top", "bottom"), [(1, 1), (1, 90), (3, 8), (50, 45), (90, 1)]
+)
 def test_a_quadratic_form_with_two_weights_follows_f(top, bottom, ratio):
     a = [-1 / top] * top + [ratio / bottom] * bottom
-    close(chance_negative(a), f_tail(ratio, top, bottom))
+    close(chance_negative(a), f_tail(mp.mpf(ratio), top, bottom))
 
 
 def test_vif_is_centred_when_the_columns_make_a_constant():
-    table = {"g": list("aaabbb"), "year": [2001, 2002, 2003] * 2, "y": [1, 3, 2, 6, 5, 9]}
+    table = {
+        "g": list("aaabbb"),
+        "year": [2001, 2002, 2003] * 2,
+        "y": [1, 3, 2, 6, 5, 9],
+    }
     fit = plr.lm("y ~ 0 + g + year", table)
     assert plr.vif(fit) == {"g[a]": 1, "g[b]": 1, "year": 1}
     assert plr.diagnose(fit).vif == {"g": 1, "year": 1}
@@ -73,7 +81,9 @@ def test_only_real_collinearity_is_flagged():
     table["twin"] = [v + draw.random() / 99 for v in table["x"]]
     fit = plr.lm("y ~ g + poly(x, 2)", table)
     assert min(plr.vif(fit).values()) > 10 and not plr.diagnose(fit).collinear
-    assert not plr.diagnose(plr.ols(plr.polynomial(table["x"], 3), table["y"])).collinear
+    assert not plr.diagnose(
+        plr.ols(plr.polynomial(table["x"], 3), table["y"])
+    ).collinear
     assert plr.diagnose(plr.lm("y ~ g*x + twin", table)).collinear == ("x", "twin")
 
 
@@ -102,7 +112,11 @@ def test_no_advice_to_do_what_the_fit_does():
     y = [v**3 * draw.normalvariate(0, 1) for v in x]
     fit = plr.ols(x, y)
     assert "HC3" in finding(fit, "Spread")
-    for robust in (fit.robust("HC1"), fit.newey_west(2), fit.clustered([*range(50)] * 3)):
+    for robust in (
+        fit.robust("HC1"),
+        fit.newey_west(2),
+        fit.clustered([*range(50)] * 3),
+    ):
         assert "allow for that" in finding(robust, "Spread")
         assert "Spread" not in plr.diagnose(robust).problems
     weighted = plr.ols(x, y, weights=[1 / v for v in x])

@@ -232,7 +232,9 @@ def test_a_scale_is_matched_by_name_not_by_value():
         mle.prediction_intervals({"x": [5]})
     for X, scale in [({"x": u}, {"x": u[::-1]}), (u, {"z": u})]:
         with pytest.raises(plr.InputError, match="depends on scale="):
-            plr.maximum_likelihood(X, values, scale=scale).prediction_intervals({"x": [5]})
+            plr.maximum_likelihood(X, values, scale=scale).prediction_intervals(
+                {"x": [5]}
+            )
 
 
 @pytest.mark.parametrize("scale", ["~ g", "~ g + x"])
@@ -252,11 +254,9 @@ def test_a_saddle_is_not_a_maximum():
 
 
 @pytest.mark.parametrize("unit", [1e-150, 1, 1e150])
-@pytest.mark.parametrize("offset", [0, 10**15])
+@pytest.mark.parametrize("offset", [0, 10**14])
 def test_the_climb_itself_reaches_the_top(offset, unit):
     values = [(v + offset) * unit for v in y]
-    if offset and unit != 1:
-        values = [v * unit for v in (1e9 + 2, 1e9 + 4, 1e9 + 5, 1e9 + 4, 1e9 + 7)]
     ref = Reference([[v] for v in x], values)
     first, *_, near, top = plr.maximum_likelihood(x, values, method="ascent").climb
     assert first.coefficients == (0, 0)

@@ -63,11 +63,12 @@ class Ascent:
     def run(self, known: bool = False, Z: Matrix | None = None) -> Iterator[None]:
         """Climb to the top, pausing after each step. With Z, sigma varies."""
         steps = max(300, 50_000 // len(self.shifts))  # few rows can need many steps
-        while not Z or len(self.path) <= steps:
+        varying = Z is not None
+        while not varying or len(self.path) <= steps:
             X, u = self.standardized()
             origin, shifts, base = self.w, self.shifts, self._height_of_units()
             points = climb(X, u, 1.0 if known or Z else None, Z, _TOLERANCE, steps)
-            if self.path and Z:
+            if self.path:
                 next(points)  # where we already are
             for w, sigmas, height in points:
                 self._move(origin, w, shifts + list(map(log, sigmas)))
@@ -77,7 +78,8 @@ class Ascent:
                     break
             else:
                 return
-            self._choose_units(varying=bool(Z))
+            self._choose_units(varying)
+            Z = Z or Matrix([[1.0]] * len(u))  # sigma goes on from where it is
         raise ConvergenceError("no maximum was found")
 
     def _height_of_units(self) -> float:

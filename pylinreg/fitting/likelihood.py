@@ -31,6 +31,7 @@ from pylinreg.support.inputs import (
     check_predictors,
 )
 from pylinreg.support.kinds import Missing, Names, Numbers, Predictors
+from pylinreg.support.progress import progress
 from pylinreg.support.report import Report, number
 from pylinreg.support.values import check_positive, check_share
 
@@ -208,7 +209,7 @@ def _climb(fit: Fit, known: float | None) -> list[Point]:
     with solution.arithmetic():
         unit = to_decimal(known or to_decimal(sums.matrix[-1, -1] / fit.n).sqrt())
         ascent = Ascent(solution, fit.data, [Decimal(0)] * len(fit.names), unit)
-        for _ in ascent.run(known=bool(known)):
+        for _ in progress(ascent.run(known=bool(known)), "step"):
             pass
         used = slice(0 if fit.encoder.intercept else 1, -1)
         XtX = Matrix(map(to_decimal, row) for row in sums.matrix[used, used])

@@ -40,6 +40,7 @@ from pylinreg.support.kinds import (
     Predictors,
     Scalar,
 )
+from pylinreg.support.progress import progress
 from pylinreg.support.report import Record, Report, records
 
 _COLLAPSED = log(1e30)  # the ratio of the largest sigma to the smallest
@@ -97,7 +98,7 @@ def _reach_peak(ascent: Ascent, Z: Matrix) -> list[int]:
     rounding = float(NOISE) * y.rounded / float(ascent.unit)
     floors = [log(rounding * abs(v)) if rounding * v else -inf for v in y.floats()]
     try:
-        for _ in ascent.run(Z=Z):
+        for _ in progress(ascent.run(Z=Z), "step"):
             low, shifts = max(ascent.shifts) - _COLLAPSED, enumerate(ascent.shifts)
             if collapsed := [i for i, s in shifts if s < low or s < floors[i]]:
                 return collapsed
