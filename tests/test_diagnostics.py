@@ -28,7 +28,7 @@ def finding(fit, topic):
 
 def test_durbin_watson_is_exact_on_few_rows():
     test = plr.durbin_watson(plr.ols(range(1, 7), [1, 3, 6, 7, 7, 6]))
-    close(test.p_value, 0.003511452983, 1e-9)
+    close(test.p_value, 0.003511457878982, 1e-12)  # by Imhof's integral, in mpmath
     X, y = list(zip(TABLE["x"], TABLE["z"])) * 2, [*TABLE["y"], *TABLE["y"][::-1]]
     for n, want in zip(R["sizes"], R["durbin_watson"]):
         close(outcome(plr.durbin_watson(plr.ols(X[:n], y[:n]))), want, 1e-8)
@@ -76,7 +76,7 @@ def test_a_terms_vif_depends_on_no_origin_and_no_reference(model):
 
 def test_only_real_collinearity_is_flagged():
     draw = random.Random(0)
-    table = {"g": ["a"] + ["b", "c"] * 50, "y": [draw.random() for _ in range(101)]}
+    table = {"g": ["a"] * 3 + ["b", "c"] * 49, "y": [draw.random() for _ in range(101)]}
     table["x"] = [100 + draw.random() for _ in range(101)]
     table["twin"] = [v + draw.random() / 99 for v in table["x"]]
     fit = plr.lm("y ~ g + poly(x, 2)", table)
@@ -103,7 +103,9 @@ def test_a_curve_is_called_a_curve(curve):
 
 def test_the_predictors_powers():
     y = [v + z**3 for v, z in zip(TABLE["y"], TABLE["z"])]
-    close(outcome(powers_test(plr.lm("y ~ x + z", {**TABLE, "y": y}))), R["powers"])
+    test = powers_test(plr.lm("y ~ x + z", {**TABLE, "y": y}, weights="w"))
+    close([test.statistic, test.p_value / 2], R["powers"])
+    assert test.name == "powers of z"
 
 
 def test_no_advice_to_do_what_the_fit_does():

@@ -12,18 +12,17 @@ from pylinreg.book import diagnostics as book
 from pylinreg.book.eigenvalues import eigenvalues
 from pylinreg.book.line import deviations
 from pylinreg.book.matrix import Matrix
+from pylinreg.book.standard_errors import f_statistic
 from pylinreg.book.vector import Vector
 from pylinreg.exact.axes import Axes
 from pylinreg.exact.columns import combine, exact, floats
 from pylinreg.exact.solution import regress
-from pylinreg.fitting.covariance import Covariance
 from pylinreg.fitting.fit import Fit
 from pylinreg.fitting.hypotheses import HypothesisTest, check_fit
 from pylinreg.fitting.inflation import vif as vif
 from pylinreg.fitting.influence import scaled_residuals
 from pylinreg.probability.distributions import ChiSquared, FisherF, Normal
 from pylinreg.probability.quadratic import chance_negative
-from pylinreg.support.design import Column
 
 EXACT_BELOW = 100  # rows, for Durbin-Watson's p-value
 
@@ -43,36 +42,51 @@ def curvature_test(fit: Fit) -> HypothesisTest:
     fitted = combine(solution.columns(fit.data.X), solution.coefficients)
     if fit.centered:  # an offset changes nothing, but would cost digits
         fitted = combine([fitted, exact([1] * fit.n)], [1, -fitted[0]])
-    return _added_columns_test(fit, "RESET", _powers(fitted.floats(), [2]))
+    return _try_powers(fit, _unit_axes(fit), "RESET", fitted.floats(), [2])
 
 
 def powers_test(fit: Fit) -> HypothesisTest:
-    """Do the predictors' squares and cubes help? RESET misses a curve with no slope."""
-    added: list[Column] = []
-    for recipe, x in zip(fit.encoder.recipes, map(floats, fit.data.X.columns)):
-        if [power for _, power in recipe] == [1] and len(set(x)) > 2:
-            added += _powers(deviations(Vector(x)) if fit.centered else x, [2, 3])
-    return _added_columns_test(fit, "squares and cubes", added)
+    """Does any predictor's square or cube help? RESET misses a curve with no slope.
+
+    This is the best of the predictors' tests, with its p multiplied by their number.
+    """
+    Q, X, tests = _unit_axes(fit), fit.data.X, []
+    for name, recipe, column in zip(X.encoder.names, X.encoder.recipes, X.columns):
+        if [power for _, power in recipe] == [1] and len(set(x := floats(column))) > 2:
+            x = deviations(Vector(x)) if fit.centered else x
+            tests.append(_try_powers(fit, Q, f"powers of {name}", x, [2, 3]))
+    tests = [test for test in tests if not isnan(test.p_value)]
+    if not tests:
+        return HypothesisTest("RESET", "F", nan, nan, [1, max(fit.df_residual - 1, 0)])
+    best = min(tests, key=lambda test: test.p_value)
+    return best.copy_with(p_value=min(1.0, len(tests) * best.p_value))
 
 
-def _powers(x: Sequence[float], powers: Sequence[int]) -> list[Column]:
-    unit = max(map(abs, x)) or 1.0
-    return [[(value / unit) ** k for value in x] for k in powers]
-
-
-def _added_columns_test(fit: Fit, name: str, added: list[Column]) -> HypothesisTest:
-    X, y, weights = fit.data
-    f_value, p, q = nan, len(fit.names), len(added)
-    if 0 < q < fit.df_residual and not fit.solution.perfect:
-        wider = regress([*fit.solution.columns(X), *added], y, weights, intercept=False)
-        if len(wider.kept) > p:
-            q = len(wider.kept) - p
-            with wider.arithmetic():
-                fall = sum(wider.gains[p + 1 :], wider.gains[p])
-            f_value = inf if wider.perfect else Covariance(wider).f_from_fall(fall, q)
-    df = max(fit.df_residual - q, 0)
+def _try_powers(
+    fit: Fit, Q: Matrix, name: str, x: Sequence[float], powers: Sequence[int]
+) -> HypothesisTest:
+    """F for more columns. Each takes from r what lies along its own new part."""
+    r, unit, fall, q = Vector(scaled_residuals(fit)), max(map(abs, x)) or 1.0, 0.0, 0
+    roots = Vector(map(sqrt, fit.data.float_weights()))
+    for k in powers:
+        column = roots * [(value / unit) ** k for value in x]
+        new = column - Q @ column @ Q
+        if (length := new.norm()) > 1e-10 * column.norm():
+            axis = new / length
+            along = axis @ r
+            r, fall, q = r - along * axis, fall + along * along, q + 1
+            Q = Matrix([*Q, axis])
+    df, f_value = max(fit.df_residual - (q or 1), 0), nan
+    if q and df:
+        f_value = inf if r @ r < 1e-28 * fall else f_statistic(fall, q, r @ r / df)
     p_value = nan if isnan(f_value) else FisherF(q, df).sf(f_value)
-    return HypothesisTest(name, "F", f_value, p_value, [q, df])
+    return HypothesisTest(name, "F", f_value, p_value, [q or 1, df])
+
+
+def _unit_axes(fit: Fit) -> Matrix:
+    """Q, whose rows are unit vectors at right angles that span the weighted X."""
+    roots = Vector(sqrt(weight / fit.n) for weight in fit.data.float_weights())
+    return Matrix(roots * axis for axis in Axes(fit.solution, fit.data.X).vectors)
 
 
 def breusch_pagan(fit: Fit) -> HypothesisTest:
@@ -125,14 +139,12 @@ def durbin_watson(fit: Fit) -> HypothesisTest:
     """
     d, p_value = book.durbin_watson(Vector(scaled_residuals(fit))), nan
     if fit.df_residual > 1 and not isnan(d):
-        roots = Vector(sqrt(weight / fit.n) for weight in fit.data.float_weights())
-        Q = Matrix(roots * axis for axis in Axes(fit.solution, fit.data.X).vectors)
-        p_value = (_exact_chance if fit.n < EXACT_BELOW else _normal_chance)(d, Q)
+        chance = _exact_chance if fit.n < EXACT_BELOW else _normal_chance
+        p_value = chance(d, _unit_axes(fit))
     return HypothesisTest("Durbin-Watson", "d", d, p_value)
 
 
-# The rows of Q are unit vectors at right angles that span X. Then M = I - QᵀQ turns
-# noise into residuals, and with D for taking steps, d is ‖D M noise‖² / ‖M noise‖².
+# M = I - QᵀQ turns noise e into residuals. If D takes steps, d is ‖D M e‖² / ‖M e‖².
 
 
 def _exact_chance(d: float, Q: Matrix) -> float:
