@@ -31,7 +31,8 @@ def test_durbin_watson_is_exact_on_few_rows():
     close(test.p_value, 0.003511457878982, 1e-12)  # by Imhof's integral, in mpmath
     X, y = list(zip(TABLE["x"], TABLE["z"])) * 2, [*TABLE["y"], *TABLE["y"][::-1]]
     for n, want in zip(R["sizes"], R["durbin_watson"]):
-        close(outcome(plr.durbin_watson(plr.ols(X[:n], y[:n]))), want, 1e-8)
+        digits = 1e-6 if n < 9 else 1e-8  # on so few rows, R's own series is slow
+        close(outcome(plr.durbin_watson(plr.ols(X[:n], y[:n]))), want, digits)
     origin = plr.ols(X[:12], y[:12], intercept=False)
     close(outcome(plr.durbin_watson(origin)), R["origin"], 1e-8)
 
@@ -74,9 +75,18 @@ def test_a_terms_vif_depends_on_no_origin_and_no_reference(model):
     assert not other.collinear
 
 
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_a_constant_made_of_columns_in_extreme_units(unit):
+    X = [[unit * (i < 3), unit * (i >= 3), i % 3] for i in range(6)]
+    close(plr.vif(plr.ols(X, [1, 3, 2, 6, 5, 9], intercept=False)).values(), [1] * 3)
+
+
 def test_only_real_collinearity_is_flagged():
     draw = random.Random(0)
-    table = {"g": ["a"] * 3 + ["b", "c"] * 49, "y": [draw.random() for _ in range(101)]}
+    table = {
+        "g": ["a"] * 2 + ["b", "c", "c"] * 33,
+        "y": [draw.random() for _ in range(101)],
+    }
     table["x"] = [100 + draw.random() for _ in range(101)]
     table["twin"] = [v + draw.random() / 99 for v in table["x"]]
     fit = plr.lm("y ~ g + poly(x, 2)", table)

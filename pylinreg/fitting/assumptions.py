@@ -27,6 +27,7 @@ LARGE_COOKS_DISTANCE = 0.5
 LARGE_VIF = 10
 
 _UNTESTED = "cannot be tested here"
+_TRY = "Try it without: "
 _NOT_NORMAL = "the noise is skewed or heavy-tailed. Distrust the prediction intervals"
 _FINE = {
     "Shape": "no sign of a curve",
@@ -126,7 +127,9 @@ class Diagnosis(Result):
         facts = []
         for topic, problem, words in self._findings:
             mark = "LOOK" if problem else "?" if words == _UNTESTED else "ok"
-            facts.append(f"{mark:4} {topic}: {words}.")
+            words, colon, code = words.partition(_TRY)
+            facts.append(f"{mark:4} {topic}: {words}{colon.rstrip() or '.'}")
+            facts += [f"     {code}"] * bool(code)  # on one line, to be copied
         notes = ["The fit is perfect, so there is no noise to check."] * self._perfect
         return Report("Check of the model's assumptions", facts=facts, notes=notes)
 
@@ -192,4 +195,4 @@ def _how_to_leave_out(fit: Fit, rows: Sequence[int], lone: Sequence[int]) -> str
     else:
         words = f"weights=[i not in {sorted(rows)} for i in range(1, {X.given + 1})]"
     # A row of leverage 1 is all that there is to settle some coefficient.
-    return f"Try it without: {words}" + ', collinear="drop"' * bool(lone)
+    return _TRY + words + ', collinear="drop"' * bool(lone)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -71,7 +72,7 @@ def _with_intercept(fit: Fit) -> Iterator[Solution]:
         yield solution
         return
     for k, c in zip(solution.kept, solution.constant):
-        if float(c) ** 2 * sums[k, k] > 1e-18 * sums[0, 0]:
+        if Fraction(c) ** 2 * sums[k, k] * 10**18 > sums[0, 0]:
             others = [j for j in solution.kept if j != k]
             yield Solution(fit.moments.select([0, *others]), "drop")
 
