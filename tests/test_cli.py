@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import os
+import shutil
 import subprocess
 import sys
 
@@ -10,6 +12,7 @@ from reference import ROOT, Reference, close, shared
 import pylinreg as plr
 from pylinreg.book import line
 from pylinreg.cli.main import main
+from pylinreg.support import progress
 
 HOUSES = plr.datasets.houses()
 COMMAND = [sys.executable, "-S", "-m", "pylinreg"]
@@ -26,6 +29,7 @@ def run(capsys, tmp_path, monkeypatch):
             )
         assert main(arguments) == status
         out, err = capsys.readouterr()
+        run.err = err
         return err if status else out
 
     return run
@@ -57,6 +61,10 @@ DESIGN = plr.design("price ~ area + town", HOUSES)
         ("--robust hc1", lambda: houses().robust("HC1")),
         ("--cluster rooms", lambda: houses().clustered(HOUSES["rooms"])),
         ("--lags 0", lambda: houses().newey_west(0)),
+        ("--where age<30", lambda: houses(where="age<30")),
+        ("--weights 1/area^2 --robust", lambda: houses(weights="1/area^2").robust()),
+        ("--sigma 20", lambda: houses(sigma=20)),
+        ("--method huber", lambda: plr.huber_regression(*DESIGN)),
         ("--method batch", lambda: plr.batch_descent(*DESIGN)),
         (
             "--method stochastic --seed 3",
@@ -242,13 +250,15 @@ def test_a_closed_pipe_is_quiet():
 
 
 def test_a_long_stream_reports_progress_and_meets_a_late_level(capsys, monkeypatch):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setattr(
         sys, "stdin", io.StringIO("g,y\n" + "b,1\nb,3\n" * 60_000 + "a,7\n")
     )
     assert main(["fit", "-", "y ~ g", "--json"]) == 0
     out, err = capsys.readouterr()
     assert [term["estimate"] for term in json.loads(out)["terms"]] == [7, -5]
-    assert err == "read 100,000 rows\n"
+    assert err.startswith("\rrow 25,000") and err.endswith("    \r")
 
 
 def test_labels_for_clusters_gaps_in_weights_and_other_separators(run):
@@ -257,4 +267,154 @@ def test_labels_for_clusters_gaps_in_weights_and_other_separators(run):
     arguments = ["predict", "old", "y ~ x", "new", "--weights", "w"]
     assert "line 3" in run(*arguments, status=1, new="x,w\n1,1\n2,\n")
     assert run(*arguments, "--missing", "drop").endswith("\n2,,,,,,\n")
-    assert "--separator" in run("fit", "f", "y ~ x", status=1, f="x y\n1 2\n2 5\n")
+    assert "--separator" in run("fit", "f", "y ~ x", status=1, f="x|y\n1|2\n2|5\n")
+
+
+GERMAN = "x;y\n1.200;2,5\n2.400;4,5\n3.100;5,5\n950;1,5\n"
+BASE = "x,y\n1,2\n2,4\n3,5\n4,4\n5,7\n"
+
+
+def records(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def test_predict_reads_with_the_decimal_mark_of_the_fitted_file(run):
+    arguments = ["predict", "old", "y ~ x", "new"]
+    new = "x;change\n1.250;-2,5\n"
+    (row,) = records(run(*arguments, "--keep", "change", old=GERMAN, new=new))
+    assert (row["x"], row["change"]) == ("1250", "-2.5")
+    assert float(row["prediction"]) == pytest.approx(2.317684, abs=5e-7)
+    assert records(run(*arguments, new="x\n1.250\n"))[0]["x"] == "1250"
+    assert records(run(*arguments, new="x\n1.250\n2.5\n"))[0]["x"] == "1.25"
+    whole = BASE.replace(",", ";")
+    assert "--decimal" in run(*arguments, status=1, old=whole, new="x\n1.251\n")
+
+
+def test_predict_says_what_was_left_out_and_what_it_predicts(run):
+    files = {
+        "old": "x,s,y\n1,2,2\n2,4,\n3,6,5\n4,8,4\n5,10,7\n",
+        "new": "x,s\n6,12\n,2\n",
+    }
+    flags = ["--missing", "drop", "--collinear", "drop"]
+    out = run("predict", "old", "log(y) ~ x + s", "new", *flags, **files)
+    assert out.startswith("x,s,prediction of log(y),")
+    assert all(words in run.err for words in ["1 row", "'s'", "1 new row"])
+    run(
+        "predict",
+        "old",
+        "y ~ x",
+        "old",
+        "--method",
+        "batch",
+        "--rate",
+        "0.1",
+        "--epochs",
+        "1",
+        old=BASE,
+    )
+    assert "not converged" in run.err
+    run("predict", "old", "y ~ x", "old")
+    assert run.err == ""
+
+
+def test_data_is_utf8_and_kept_numbers_stay_numbers(tmp_path):
+    file = tmp_path / "a.csv"
+    file.write_bytes("g,k,x,y\nŁódź,-2.5,1,2\n-A1,+3,2,4\n@b,-1e3,3,5\n".encode())
+    output = subprocess.check_output(
+        [*COMMAND, "predict", file, "y ~ x", file, "--keep", "g", "--keep", "k"],
+        cwd=ROOT,
+        env={**os.environ, "PYTHONIOENCODING": "cp1252"},
+    )
+    rows = [(row["g"], row["k"]) for row in records(output.decode())]
+    assert rows == [("Łódź", "-2.5"), ("'-A1", "+3"), ("'@b", "-1e3")]
+
+
+@pytest.mark.parametrize(
+    "flags", ["--cluster a --cluster b", "--robust --robust HC1", "--level .9 --lev .8"]
+)
+def test_a_flag_with_one_value_cannot_be_given_twice(flags, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["fit", "sample:cars", "distance ~ speed", *flags.split()])
+    assert "twice" in capsys.readouterr().err
+
+
+def test_a_blank_group_is_missing(run):
+    text = "x,y,g\n1,2,a\n2,4,a\n9,9, \n3,5,b\n4,4,c\n8,1,NA\n5,7,c\n"
+    arguments = ["fit", "f", "y ~ x", "--cluster", "g", "--json"]
+    assert "missing" in run(*arguments, status=1, f=text)
+    result = json.loads(run(*arguments, "--missing", "drop"))
+    expected = plr.ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]).clustered(list("aabcc"))
+    assert result["terms"] == expected.term_records()
+    assert result["model"]["dropped_rows"] == 2
+
+
+def test_no_output_overwrites_an_input(run, tmp_path):
+    files = {"a.svg": BASE}
+    assert "overwrite" in run(
+        "fit", "a.svg", "y ~ x", "--plot", "./a.svg", status=1, **files
+    )
+    file = tmp_path / "a.svg"
+    with open(file, "a") as output:
+        command = [*COMMAND, "predict", file, "y ~ x", file]
+        done = subprocess.run(command, cwd=ROOT, stdout=output, stderr=subprocess.PIPE)
+    assert b"overwrite" in done.stderr and file.read_text() == BASE
+
+
+def test_a_failed_write_leaves_the_old_file(run, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    assert "No space" in run("bundle", "a.pyz", status=1, **{"a.pyz": "old"})
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a full device")
+@pytest.mark.parametrize("redirect", [">/dev/full", ">&-"])
+@pytest.mark.parametrize("words", ["sample cars", "fit sample:cars speed~1", "--help"])
+def test_a_full_or_closed_output_gives_one_message(words, redirect):
+    env = {k: v for k, v in os.environ.items() if k != "PYTHONUNBUFFERED"}
+    command = ["sh", "-c", f'"$@" {redirect}', "sh", *COMMAND, *words.split()]
+    done = subprocess.run(command, cwd=ROOT, env=env, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1 and done.stderr.count("\n") == 1
+    assert "cannot write the output" in done.stderr
+
+
+def test_a_bundled_package_works_under_its_name_alone(run, tmp_path):
+    name = "addon.vendor.linreg"
+    for _ in range(2):  # it may replace itself
+        run("bundle", "addon/vendor/linreg", "--package", name)
+    (tmp_path / "pylinreg.py").write_text("raise SystemExit('another copy')")
+
+    def python(*arguments):
+        return subprocess.check_output([sys.executable, "-S", *arguments], text=True)
+
+    fit = ["fit", "sample:houses", "price ~ area + town"]
+    assert python("-m", name, *fit) == f"{houses()}\n"
+    assert python("-m", name, "doctest", "line", "errors", "reader").endswith(
+        " 0 failed\n"
+    )
+    python("-c", f"import {name} as plr; [getattr(plr, n) for n in plr.__all__]")
+    python("-m", name, "bundle", "book.py")
+    python("-m", name, "bundle", "again.pyz")
+    assert python("again.pyz", *fit) == f"{houses()}\n"
+
+
+def test_bundle_overwrites_only_its_own_files(run, tmp_path):
+    arguments = ["bundle", "lib", "--package", "lib"]
+    run(*arguments)
+    for path in ("lib/notes.txt", "lib/book/line.py"):
+        assert path in run(*arguments, status=1, **{path: "mine"}).replace("\\\\", "/")
+        assert (tmp_path / path).read_text() == "mine"
+        (tmp_path / path).unlink()
+    assert "not ours" in run("bundle", "a.py", status=1, **{"a.py": "mine"})
+    assert run("bundle", "b.py") == run("bundle", "b.py") == ""
+    assert "cannot write" in run("bundle", "f", "--package", "f", status=1, f="mine")
+    assert "cannot be imported" in run("bundle", "g", "--package", "a-b.g", status=1)
+
+
+def test_a_folder_merely_copied_says_what_to_do(tmp_path):
+    shutil.copytree(ROOT / "pylinreg", tmp_path / "addon/pylinreg")
+    command = [sys.executable, "-S", "-c", "import addon.pylinreg"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert "bundle FOLDER --package addon.pylinreg" in done.stderr

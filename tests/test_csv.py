@@ -9,8 +9,10 @@ from decimal import Decimal
 
 import pytest
 
+import pylinreg as plr
 from pylinreg.support.errors import CsvError
 from pylinreg.tables import reader
+from pylinreg.tables.cells import Mixed
 from pylinreg.tables.reader import match_name, read_chunks, read_csv
 
 XY = {"x": [1.5, 2.0], "y": [3, 4]}
@@ -21,6 +23,13 @@ WIDE_TEXT = "g,x,y\na,1,3\nb,2,4\n"
 
 def read(text, /, **options):
     return read_csv(io.BytesIO(text.encode()), **options)
+
+
+def numbers(values):
+    """Use a column as numbers."""
+    if isinstance(values, Mixed):
+        raise CsvError(values.problem)
+    return values
 
 
 def column(cells, **options):
@@ -74,6 +83,25 @@ def test_forms_of_one_table(text):
         ("a,1\nb,2\n", {"x1": ["a", "b"], "x2": [1, 2]}),
         ("a,1,\nb,2,3\n", {"x1": ["a", "b"], "x2": [1, 2], "x3": [None, 3]}),
         ("0,1\n1,3\n", {"x1": [0, 1], "x2": [1, 3]}),
+        (
+            "x z\t y \n1 5\t 3 \n2 3 \t 5 \n3 8 8\n",
+            {"x": [1, 2, 3], "z": [5, 3, 8], "y": [3, 5, 8]},
+        ),
+        ("Rents in May\n  x    y\n1.5    3\n  2    4\n", XY),
+        ("x y\n1,5 3\n2 4\n", XY),
+        ("# made up\n1.5 3\n2 4\n", HEADLESS),
+        (
+            '"x" "g"\n"1" 5 "a b"\n"2" 7 "c \\"d"\n',
+            {"": ["1", "2"], "x": [5, 7], "g": ["a b", 'c "d']},
+        ),
+        ("sale price\n1 250\n2 400\n", {"sale price": [1250, 2400]}),
+        ("price\n1 250\n2 400\n", {"price": [1250, 2400]}),
+        ("home town\nNew York\nSan Jose\n", {"home town": ["New York", "San Jose"]}),
+        ("room\nRoom 1\nRoom 2\n", {"room": ["Room 1", "Room 2"]}),
+        (
+            "lot no\ty\nLot 1\t5\nLot 2\t6\n",
+            {"lot no": ["Lot 1", "Lot 2"], "y": [5, 6]},
+        ),
         ("7\n8\n", {"x1": [7, 8]}),
         ("x\n1,5\n2,25\n", {"x": [1.5, 2.25]}),
         ("Rents\n\nx\n1.234\n", {"x": [1.234]}),
@@ -120,6 +148,13 @@ def test_layouts(text, expected):
         (["1st", "2nd"], ["1st", "2nd"]),
         (["Q1", "Q2", "3"], ["Q1", "Q2", "3"]),
         (["2024-01-05", "05.01.2024"], ["2024-01-05", "05.01.2024"]),
+        (["1Fam", "1Fam", "Duplex"], ["1Fam", "1Fam", "Duplex"]),
+        (["6-MP", "control"], ["6-MP", "control"]),
+        (["2WD", "4WD"], ["2WD", "4WD"]),
+        (["4th", "5th"], ["4th", "5th"]),
+        (["1a", "1b", "2a"], ["1a", "1b", "2a"]),
+        (["none", "5 mg", "10 mg", "placebo"], ["none", "5 mg", "10 mg", "placebo"]),
+        (["TRUE", "false", "NA", "True"], [True, False, None, True]),
         (["12 Main St", "3 Elm Rd"], ["12 Main St", "3 Elm Rd"]),
     ],
 )
@@ -134,7 +169,7 @@ def test_values_and_their_types(cells, expected):
 @pytest.mark.parametrize("exact", [False, True])
 def test_text_among_numbers_names_the_cell(cell, exact):
     with pytest.raises(CsvError, match="line 4, column 'v'") as error:
-        column([1, 2, cell, 4, 5], exact=exact)
+        numbers(column([1, 2, cell, 4, 5], exact=exact))
     assert cell[:40] in str(error.value)
 
 
@@ -144,8 +179,8 @@ def test_text_among_numbers_names_the_cell(cell, exact):
 )
 def test_quantities_do_not_become_categories(form):
     cells = [form.format(i) for i in (5, 6, 7)]
-    with pytest.raises(CsvError, match=r'line 2, .*text=\["v"\]'):
-        column(cells)
+    with pytest.raises(CsvError, match=r"line 2, .*C\(v\)"):
+        numbers(column(cells))
     assert column(cells, text=["V"]) == cells
 
 
@@ -187,7 +222,7 @@ def test_quantities_do_not_become_categories(form):
 )
 def test_refusals(text, message):
     with pytest.raises(CsvError, match=message):
-        read(text)
+        list(map(numbers, read(text).values()))
 
 
 @pytest.mark.parametrize(
@@ -195,6 +230,8 @@ def test_refusals(text, message):
     [
         "x,y\n1,2\n2,4\n3,6\n6,12\n",
         "g,y\nAverage,1\nGood,2\nAverage,3\n",
+        "g,y\nAverage,3\nGood,5\nPoor,1\nAverage,3\n",
+        "rating,stars,price\nGood,4,30\nPoor,1,12\nFine,5,41\nAverage,3,22\n",
         "a,b\n1,1\n" + "0,0\n" * 8 + "1,1\n",
     ],
 )
@@ -240,7 +277,7 @@ def test_quotes_tell_a_label_from_a_gap_in_files_from_r():
 def test_exact_gives_decimals():
     assert repr(column(["0,1", "2"], exact=True)) == repr([Decimal("0.1"), Decimal(2)])
     with pytest.raises(CsvError, match="range"):
-        column(["1e-999999"], exact=True)
+        numbers(column(["1e-999999"], exact=True))
 
 
 def test_columns_limit_conversion():
@@ -313,12 +350,11 @@ def test_decisions_hold_across_chunks():
     assert column(["a", "b", "a", 1]) == ["a", "b", "a", "1"]
     assert column(["0,5", 1, 2, "1.234"])[-1] == 1234
     assert read("x,y\n1,2\n" + "\n" * 9) == {"x": [1], "y": [2]}
-    with pytest.raises(CsvError, match="line 5"):
-        column([1, 2, 3, "a", "b", "c"])
-    with pytest.raises(CsvError, match=r"line 5.*text="):
-        column(["?", "?", "?", 1, 2, 3])
-    with pytest.raises(CsvError, match=r"line 5.*decimal="):
-        read("x\ty\n" + "1.234\t1\n" * 3 + "1.234\t2,5\n")
+    assert "line 5" in column([1, 2, 3, "a", "b", "c"]).problem
+    assert "line 2" in column(["?", "?", "?", 1, 2, 3]).problem
+    assert repr(column([1, 2, 3, *"abcdef"])) == repr(list("123abcdef"))
+    late = read("x\ty\n" + "1.234\t1\n" * 3 + "1.234\t2,5\n")["y"]
+    assert "line 5" in late.problem and "decimal=" in late.problem
     with pytest.raises(CsvError, match=r"line 8.*totals"):
         read("x,y\n" + "1,2\n" * 6 + "6,12\n")
 
@@ -389,12 +425,65 @@ SHOPS = "shop,area,sales\n" + "".join(f"s{i},{i}.1,{50 - i}.3\n" for i in range(
         SHOPS + "Total 2023,1,2\n",
         SHOPS + "Everything,438.4,1073.7\n",  # summed before the cells were rounded
         SHOPS + "Total sales,1,1074.0\n",
-        SHOPS + "Avg,1,2\nSD,1,2\nMin,1,2\nMax,1,2\nCount,1,2\n",
+        SHOPS + "Avg,14.6,36\nSD,1,2\nMin,1,2\nMax,1,2\nCount,1,2\n",
+        SHOPS + "Min,0.1,21.3\nMax,29.1,50.3\nMean,14.60,35.80\n",
+        SHOPS + "Median,14.6,\n",
+        SHOPS.replace("s3,", "Average,") + "Average,14.6,35.8\n",
+        SHOPS.replace("s0,", "Average,15.1,35.3\ns0,").replace("s0,0.1,50.3\n", ""),
         SHOPS.replace("s3,", "Subtotal,").replace("s9,", "Subtotal,"),
         SHOPS.replace("s3,", "s2 Total,"),
     ],
-    ids=range(6),
+    ids=range(10),
 )
 def test_summary_rows_as_spreadsheets_write_them(text):
     with pytest.raises(CsvError, match="totals"):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "titles", ['"Source","Index",\n\n"On","2024-06-28",\n\n', "By,me\n"]
+)
+def test_years_under_titles_ask_for_the_header(titles):
+    text = titles + '"Land","2019","2020",\n"A","60.5","61.5",\n"B","64.5","66",\n'
+    line = titles.count("\n") + 1
+    with pytest.raises(CsvError, match=f"line {line} .*'2019'.*header=True"):
+        read(text)
+    assert read(text, header=True)["2020"] == [61.5, 66]
+
+
+def test_more_marks_for_a_missing_value():
+    table = read('x,g\n1,a\n ? ,?\n-999.0,b\n-999,"?"\n', na=["?", "-999"])
+    assert table == {"x": [1, None, None, None], "g": ["a", None, "b", None]}
+    assert read("?,2\n3,4\n", na="?") == {"x1": [None, 3], "x2": [2, 4]}
+    assert 'na=["?"]' in column([1, "?", 3]).problem
+
+
+def test_quoted_marks_are_labels_where_only_text_is_quoted():
+    assert read('"g","y"\n"N/A",1\n"NULL",2\nNA,3\n"",4\n')["g"] == [
+        "N/A",
+        "NULL",
+        None,
+        None,
+    ]
+    assert read('g,y\n"n/a",1\n"low",2\n')["g"] == ["n/a", "low"]
+    assert read('"","g"\n"1","N/A"\n"2","low"\n')["g"] == ["N/A", "low"]
+    assert read('"g","y"\n"4",1\n"5",2\n')["g"] == [4, 5]
+
+
+def test_a_mixed_column_is_text_that_knows_its_numbers():
+    table = read("x;y;z\n1;2;4,5\n2;4;?\n3;5;\n4;4;1.000\n5;7;n.k.\n")
+    z = pickle.loads(pickle.dumps(table["z"]))
+    assert z == ["4,5", "?", None, "1.000", "n.k."]
+    assert z.parsed == [4.5, "?", None, 1000, "n.k."]
+    assert z.problem_at(4).startswith("line 6, column 'z': 'n.k.' is not a number")
+    assert plr.lm("y ~ x", table).coefficients == (1.4, 1)
+
+
+@pytest.mark.usefixtures("small_chunks")
+def test_words_and_means_in_late_chunks():
+    chunks = read_chunks(io.StringIO("x,y\n1,1\n2,2\n3,3\na,4\nb,5\n1,6\n7,7\n"))
+    first, second, third = (chunk["x"] for chunk in chunks)
+    assert (first, second.parsed, third) == ([1, 2, 3], ["a", "b", 1], [7])
+    assert len(read(SHOPS + "Average,14.6,35.7\n").lines) == 31
+    with pytest.raises(CsvError, match="totals"):
+        read(SHOPS + "Average,14.6,35.8\n")

@@ -1,79 +1,77 @@
-"""The command line's input and output: CSV in, with progress, and CSV out."""
+"""The command line's input and output: CSV in, and CSV out."""
 
 from __future__ import annotations
 
 import csv
+import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from io import StringIO
-from typing import IO, Any
+from stat import S_ISREG
+from typing import IO
 
+from pylinreg.support.errors import InputError
 from pylinreg.support.values import check_choice, is_missing
-from pylinreg.tables.reader import Table, read_chunks
+from pylinreg.tables.cells import is_number
+from pylinreg.tables.reader import Chunk, Reader, Source, Wanted
 
-PROGRESS_ROWS = 100_000
 SAMPLE = "sample:"
 
 
 def chunks_of(
     file: str,
     options: Namespace,
-    columns: Callable[[list[str]], Iterable[str]],
+    columns: Wanted,
     text: Iterable[str],
-) -> Iterator[Table]:
-    """A file's chosen columns, a chunk at a time, reporting progress if it is long.
-
-    >>> options = Namespace(separator=None, decimal=None, header=None, encoding="utf-8")
-    >>> [len(c["speed"]) for c in chunks_of("sample:cars", options, list, text=())]
-    [50]
-    """
-    source: Any = file
+    usual_mark: str | None = None,
+) -> Iterator[Chunk]:
+    """A file's chosen columns, a chunk at a time."""
+    source: Source = file
     if file.startswith(SAMPLE):
-        source = StringIO()
-        write_sample(file[len(SAMPLE) :], source)
+        write_sample(file[len(SAMPLE) :], source := StringIO())
         source.seek(0)
-    separator = "\t" if options.separator in ("tab", r"\t") else options.separator
-    rows = 0
-    for chunk in read_chunks(
-        source,
-        columns=columns,
-        text=text,
-        separator=separator,
-        decimal=options.decimal,
-        header=options.header and options.header == "yes",
-        encoding=options.encoding,
-    ):
-        before, rows = rows, rows + len(chunk.lines)
-        if rows // PROGRESS_ROWS > before // PROGRESS_ROWS:
-            print(f"read {rows - rows % PROGRESS_ROWS:,} rows", file=sys.stderr)
-        yield chunk
+    separator = {"tab": "\t", r"\t": "\t", "space": " "}.get(options.separator)
+    header = options.header and options.header == "yes"
+    layout = separator or options.separator, options.decimal, header, options.encoding
+    return Reader(
+        source, columns, text, options.na, *layout, False, usual_mark
+    ).chunks()
+
+
+def protect(inputs: Iterable[str], *outputs: str | None) -> None:
+    """Refuse to write to a file that is read, by name or through standard output."""
+    written = {_identity(name or "-", sys.stdout) for name in (*outputs, "-")} - {None}
+    for name in inputs:
+        if _identity(name, sys.stdin) in written:
+            raise InputError(f"the output would overwrite {name!r}; write elsewhere")
+
+
+def _identity(name: str, standard: IO[str]) -> tuple[int, int] | None:
+    with suppress(OSError, ValueError, AttributeError):  # there is no such file
+        status = os.stat(standard.fileno() if name == "-" else name)
+        if S_ISREG(status.st_mode) and status.st_ino:
+            return status.st_dev, status.st_ino
+    return None
 
 
 def write_sample(name: str, file: IO[str]) -> None:
-    """Write a bundled data set as CSV.
-
-    >>> write_sample("cars", file := StringIO())
-    >>> file.getvalue().split()[:2]
-    ['speed,distance', '4,2']
-    """
+    """Write a bundled data set as CSV."""
     from pylinreg.support.datasets import TABLES  # a plain fit does not need `random`
 
     table = TABLES[check_choice(name, "the sample", TABLES)]()
     write_rows([list(table), *zip(*table.values())], file)
 
 
-def write_rows(rows: Iterable[Sequence[Any]], file: IO[str]) -> None:
-    """Write CSV. Text that a spreadsheet would run as a formula gets a leading '.
-
-    >>> write_rows([["=1+1", -2.5, None, "a,b"]], sys.stdout)
-    '=1+1,-2.5,,"a,b"
-    """
+def write_rows(rows: Iterable[Sequence[object]], file: IO[str]) -> None:
+    """Write CSV. Text that a spreadsheet would run as a formula gets a leading '."""
     csv.writer(file, lineterminator="\n").writerows(map(_harmless, row) for row in rows)
 
 
-def _harmless(value: Any) -> Any:
-    if isinstance(value, str):
-        value = value.replace("\r\n", "\n").replace("\r", "\n")
-        return "'" + value if value.lstrip().startswith(("=", "+", "-", "@")) else value
-    return None if is_missing(value) else value
+def _harmless(value: object) -> object:
+    if not isinstance(value, str):
+        return None if is_missing(value) else value
+    value = value.replace("\r\n", "\n").replace("\r", "\n")
+    runs = value.lstrip().startswith(("=", "+", "-", "@")) and not is_number(value)
+    return "'" + value if runs else value

@@ -1,166 +1,121 @@
-"""The `fit` command.
+"""From a file and flags to fitted models, for the `fit` and `predict` commands.
 
-Features are reached as `plr.name`, which loads only the chapters that a run uses.
+Features are reached as `plr.name`, which loads only the modules that a run uses.
 """
 
 from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Iterator
+from copy import copy
 from typing import Any
 
 import pylinreg as plr
 from pylinreg.cli.files import chunks_of
-from pylinreg.cli.options import DESCENTS
+from pylinreg.cli.options import DESCENTS, QUESTIONS, STATISTICAL, given
 from pylinreg.fitting.fit import Fit
 from pylinreg.support.errors import InputError
-from pylinreg.tables.formula import Formula, find_column
-from pylinreg.tables.models import design, model_data, stream_lm
-from pylinreg.tables.reader import Table, join_chunks, match_name
+from pylinreg.tables.formula import Formula
+from pylinreg.tables.models import columns_used, design, lm, model_data, stream_lm
+from pylinreg.tables.names import find_column
+from pylinreg.tables.reader import Chunk, Table, join_chunks
 
-_STATISTICAL = "exact", "likelihood"
+_ERRORS = "robust", "cluster", "lags"
 _METHODS_FOR = {
-    **dict.fromkeys(
-        ["weights", "collinear", "level", "diagnostics", "anova"], _STATISTICAL
-    ),
-    **dict.fromkeys(["robust", "cluster", "lags"], _STATISTICAL),
+    **dict.fromkeys(["collinear", "level", "sigma", *_ERRORS, *QUESTIONS], STATISTICAL),
     **dict.fromkeys(["rate", "epochs", "seed"], DESCENTS),
+    "weights": (*STATISTICAL, "huber"),
     "scale": ("likelihood",),
     "batch_size": ("minibatch",),
 }
+_NEED_ROWS = *_ERRORS, "scale", "diagnostics", "plot", "explain"
+_OF_LM = "weights", "where", "labels", "sigma", "missing", "collinear"
 
 
-def _given(options: Namespace, *names: str) -> dict[str, Any]:
-    """Those of these options that the user has set."""
-    values = {name: getattr(options, name, None) for name in names}
-    return {k: v for k, v in values.items() if v is not None and v is not False}
+class Job:
+    """The file that the command line names, and the formulas to fit to it."""
 
+    def __init__(self, options: Namespace, formulas: list[str]) -> None:
+        for name in given(options, *_METHODS_FOR):
+            if options.method not in _METHODS_FOR[name]:
+                methods = " or ".join(_METHODS_FOR[name])
+                raise InputError(f"--{name.replace('_', '-')} needs --method {methods}")
+        self.options, self.formulas = options, formulas
+        self.scale = options.scale and f"~ {options.scale.strip().removeprefix('~')}"
+        self.names: list[str] = []  # of all the file's columns
+        self.mark: str | None = None  # how the file was seen to write decimals
 
-def fit_model(options: Namespace) -> Any:
-    """Read the file and fit it, as a stream unless something needs the rows.
+    def models(self) -> list[Any]:
+        """Read the file and fit it, as a stream unless something needs the rows."""
+        options, (formula, *others) = self.options, self.formulas
+        if others or given(options, *_NEED_ROWS) or options.method not in STATISTICAL:
+            table = self._widened(join_chunks(self._chunks()))
+            return [self._fit(formula, table) for formula in self.formulas]
+        tables = (self._widened(table) for table, _, _ in self._chunks())
+        return [self._finished(stream_lm(formula, tables, **given(options, *_OF_LM)))]
 
-    >>> from pylinreg.cli.options import parser
-    >>> fit_model(parser().parse_args(["fit", "sample:cars", "distance ~ speed"])).n
-    50
-    """
-    for name in _given(options, *_METHODS_FOR):
-        if options.method not in _METHODS_FOR[name]:
-            methods = " or ".join(_METHODS_FOR[name])
-            raise InputError(f"--{name.replace('_', '-')} needs --method {methods}")
-    source = _read(options)
-    if options.method in DESCENTS:
-        X, y, _ = model_data(
-            options.formula, join_chunks(source), None, options.missing
-        )
-        settings = _given(options, "rate", "epochs", "seed", "batch_size")
+    def _chunks(self) -> Iterator[Chunk]:
+        options = self.options
+        for chunk in chunks_of(options.file, options, self._used, options.text):
+            converter = chunk[2]
+            self.mark = converter.mark or ("" if converter.separator == ";" else None)
+            yield chunk
+
+    def _used(self, names: list[str]) -> list[str]:
+        """Only the columns that the models need, since the rest take time to read."""
+        self.names, rows = names, given(self.options, "weights", "where", "labels")
+        texts = [*self.formulas, *filter(None, [self.scale])]
+        used = [name for text in texts for name in columns_used(text, names, **rows)]
+        return used + [
+            find_column(c, names) for c in given(self.options, "cluster").values()
+        ]
+
+    def _widened(self, chunk: Table) -> Table:
+        """With an empty column for each that was not read, as `. - id` needs."""
+        table = Table({name: chunk.get(name, []) for name in self.names})
+        table.lines = chunk.lines
+        return table
+
+    def _fit(self, formula: str, table: Table) -> Any:
+        options = self.options
+        if options.cluster is not None and options.missing == "drop":
+            table = _without_blank_groups(table, formula, options.cluster)
+        if options.method in STATISTICAL and not self.scale:
+            return self._finished(lm(formula, table, **given(options, *_OF_LM)))
+        rows = given(options, "where", "labels", "missing")
+        X, y, weights = model_data(formula, table, options.weights, **rows)
+        if options.method == "huber":
+            return plr.huber_regression(X, y, weights=weights)
+        if self.scale:
+            Z, _ = design(self.scale, table, **rows)
+            settings = given(options, "missing", "collinear", "sigma")
+            fit = plr.maximum_likelihood(X, y, scale=Z, weights=weights, **settings)
+            return self._finished(fit)
+        settings = given(options, "rate", "epochs", "seed", "batch_size")
         return getattr(plr, f"{options.method}_descent")(X, y, **settings)
-    if _given(options, "scale", "robust", "cluster", "lags", "diagnostics", "plot"):
-        fit = _fit_rows(options, join_chunks(source))
-    else:
-        settings = _given(options, "weights", "missing", "collinear")
-        fit = stream_lm(options.formula, source, **settings)
-        if options.method == "likelihood":
+
+    def _finished(self, fit: Fit) -> Fit:
+        """A fit with the sigma, standard errors and level that the flags ask for."""
+        options = self.options
+        if options.method == "likelihood" and not given(options, "scale", "sigma"):
             from pylinreg.fitting.likelihood import fit_constant
 
             fit = fit_constant(fit, "closed", None)
-    return fit if options.level is None else fit.at_level(options.level)
+        if options.cluster is not None:
+            fit = fit.clustered(options.cluster)
+        elif options.lags is not None:
+            fit = fit.newey_west(options.lags)
+        elif options.robust:
+            fit = fit.robust(options.robust)
+        return fit if options.level is None else fit.at_level(options.level)
 
 
-def _read(options: Namespace) -> Iterator[Table]:
-    """Only the columns that the model needs: stray text in any other does no harm."""
-    header: list[str] = []
-    text = list(options.text)
-
-    def used(names: list[str]) -> list[str]:
-        header.extend(names)
-        wanted = Formula(options.formula, names).needs()
-        if options.scale is not None:
-            wanted += Formula(_scale_formula(options), names).needs()
-        wanted += _given(options, "weights").values()
-        if options.cluster is not None and not match_name(options.cluster, wanted):
-            wanted.append(options.cluster)
-            text.append(find_column(options.cluster, names))  # labels, such as 1A
-        return [find_column(name, names) for name in wanted]
-
-    for chunk in chunks_of(options.file, options, used, text):
-        table = Table({name: chunk.get(name, []) for name in header})  # as in . - id
-        table.lines = chunk.lines
-        yield table
-
-
-def _scale_formula(options: Namespace) -> str:
-    return f"~ {options.scale.strip().removeprefix('~')}"
-
-
-def _fit_rows(options: Namespace, table: Table) -> Fit:
-    X, y, weights = data = model_data(
-        options.formula, table, options.weights, options.missing
-    )
-    settings = _given(options, "collinear")
-    if options.method == "exact":
-        fit = Fit.from_data(data, **settings)
-    else:
-        if options.scale is not None:
-            settings["scale"], _ = design(
-                _scale_formula(options), table, missing=options.missing
-            )
-        fit = plr.maximum_likelihood(
-            X, y, weights=weights, missing=options.missing, **settings
-        )
-    if options.cluster is not None:
-        return fit.clustered(table[find_column(options.cluster, table)])
-    if options.lags is not None:
-        return fit.newey_west(options.lags)
-    return fit.robust(options.robust) if options.robust else fit
-
-
-def run_fit(options: Namespace) -> None:
-    """Fit, and print the results in the chosen format.
-
-    >>> from pylinreg.cli.options import parser
-    >>> arguments = ["fit", "sample:cars", "speed ~ 1", "--format", "python"]
-    >>> run_fit(parser().parse_args(arguments))
-    def predict():
-        # Predicts 'speed'
-        total = 15.4
-        return total
-    """
-    if options.plot is not None and not options.plot.lower().endswith(".svg"):
-        raise InputError("--plot writes SVG; give a file name that ends in .svg")
-    if options.format == "python" and (
-        options.method in DESCENTS or _given(options, "anova", "diagnostics")
-    ):
-        raise InputError(
-            "--format python writes only a predict function; use it alone, with "
-            "--method exact or likelihood"
-        )
-    fit = fit_model(options)
-    extras: dict[str, Any] = {}
-    if options.anova:
-        extras["anova"] = plr.anova(fit, options.anova)
-    if options.diagnostics:
-        diagnosis = plr.diagnose(fit)
-        extras.update(diagnostics=diagnosis, rows=diagnosis.rows)
-    if options.plot is not None:
-        plr.plots.picture_of(fit).save(options.plot)
-    if options.format == "json":
-        print(_as_json(options, fit, extras))
-    elif options.format == "python":
-        print(fit.to_python())
-    else:
-        print(
-            "\n\n".join(
-                part.summary(options.format) for part in (fit, *extras.values())
-            )
-        )
-
-
-def _as_json(options: Namespace, fit: Any, extras: dict[str, Any]) -> str:
-    import json
-
-    result = {"formula": options.formula, "method": options.method}
-    result.update(terms=fit.term_records(), model=fit.model_record(), notes=fit.notes)
-    if options.scale is not None:
-        result.update(scale=fit.scale_records(), scale_test=fit.scale_test.record())
-    result.update({name: part.records() for name, part in extras.items()})
-    return json.dumps(result, indent=2, allow_nan=False)
+def _without_blank_groups(table: Table, formula: str, cluster: str) -> Table:
+    """A row with no group loses its response, so the fit drops it and counts it."""
+    groups = table[find_column(cluster, table)]
+    name = find_column(next(iter(Formula(formula, table).roles())), table)
+    table = copy(table)
+    response = table[name] = copy(table[name])
+    for values in (response, getattr(response, "parsed", response)):
+        values[:] = [None if g is None else y for g, y in zip(groups, values)]
+    return table

@@ -8,44 +8,52 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from io import TextIOWrapper
 
 from pylinreg.cli.options import in_our_words, parser
-from pylinreg.support.errors import InputError, PylinregError
+from pylinreg.support.errors import PylinregError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run the command line, and return its exit status.
-
-    >>> main(["doctest", "line"])
-    5 passed, 0 failed
-    0
-    """
+    """Run the command line, and return its exit status."""
     if arguments is None and sys.implementation.name == "cpython":
         # The process is ours: spare it needless hunts for cycles, now and at exit.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
-    if isinstance(sys.stdout, TextIOWrapper):
-        # A terminal may lack a letter that a name has.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.stdout is None:
+        return _fail("cannot write the output: standard output is closed")
     try:
-        status = _run(parser().parse_args(arguments))
-        sys.stdout.flush()
-        return status
+        try:
+            return _run(parser().parse_args(arguments))
+        finally:
+            sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # the reader has left; Python would complain again at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except (PylinregError, OSError) as error:
-        print(f"pylinreg: {in_our_words(str(error))}", file=sys.stderr)
-        return 1
+    except PylinregError as error:
+        return _fail(in_our_words(str(error)))
+    except OSError as error:  # from standard output; files give our own errors
+        with suppress(OSError, ValueError):  # or Python would complain again at exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):  # the reader has seen enough
+            return 141
+        return _fail(f"cannot write the output: {error.strerror or error}")
+
+
+def _fail(message: str) -> int:
+    print(f"pylinreg: {message}", file=sys.stderr)
+    return 1
 
 
 def _run(options: Namespace) -> int:
     """Each command loads only what it needs, to start quickly."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        # Data is UTF-8. Text for the eye suits the terminal, which may lack a letter.
+        for_the_eye = options.format == "text"
+        encoding = None if for_the_eye else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     if options.command == "fit":
-        from pylinreg.cli.fitting import run_fit
+        from pylinreg.cli.reporting import run_fit
 
         run_fit(options)
     elif options.command == "predict":
@@ -56,12 +64,12 @@ def _run(options: Namespace) -> int:
         from pylinreg.cli.files import write_sample
 
         write_sample(options.name, sys.stdout)
-    else:
-        from pylinreg.cli.package import bundle, run_examples
+    elif options.command == "doctest":
+        from pylinreg.cli.examples import run_examples
 
-        if options.command == "doctest":
-            return 0 if run_examples(options.chapter) else 1
-        if not options.file.endswith((".pyz", ".zip")):
-            raise InputError("give a file name that ends in .pyz or .zip")
-        bundle(options.file)
+        return 0 if run_examples(options.chapter) else 1
+    else:
+        from pylinreg.cli.bundling import bundle
+
+        bundle(options.file, options.package)
     return 0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from operator import length_hint
 from time import monotonic
 from typing import TypeVar
@@ -14,11 +14,17 @@ QUIET_SECONDS = 2.0  # a job shorter than this shows nothing
 REFRESH_SECONDS = 0.2
 
 
-def progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterable[T]:
+def progress(
+    items: Iterable[T],
+    unit: str,
+    total: int | None = None,
+    size: Callable[[T], int] | None = None,
+) -> Iterable[T]:
     """The same items. If they take long and standard error is a terminal, a line
     there counts them, as in "epoch 40 of 1,000", and is cleared at the end.
 
-    `total` is their number, if they have one. Give 0 to show none.
+    `total` is their number, if they have one. Give 0 to show none. `size` says how
+    many units an item holds.
     """
     try:
         watched = sys.stderr.isatty()
@@ -26,13 +32,16 @@ def progress(items: Iterable[T], unit: str, total: int | None = None) -> Iterabl
         watched = False
     if not watched:
         return items
-    return _counted(items, unit, length_hint(items) if total is None else total)
+    return _counted(items, unit, length_hint(items) if total is None else total, size)
 
 
-def _counted(items: Iterable[T], unit: str, total: int) -> Iterator[T]:
-    line, due = "", monotonic() + QUIET_SECONDS
+def _counted(
+    items: Iterable[T], unit: str, total: int, size: Callable[[T], int] | None
+) -> Iterator[T]:
+    line, count, due = "", 0, monotonic() + QUIET_SECONDS
     try:
-        for count, item in enumerate(items, 1):
+        for item in items:
+            count += size(item) if size else 1
             if monotonic() >= due:
                 line = f"{unit} {count:,}" + (f" of {total:,}" if total else "")
                 print(f"\r{line}", end="", file=sys.stderr, flush=True)

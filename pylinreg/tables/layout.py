@@ -6,73 +6,82 @@ numbers. The header is the row, above the first data, that puts words over the
 numeric columns. Whatever is above the header is a title.
 
 To find the separator we try each one, and keep the one that gives a header
-with numbers under it; failing that, the one that gives the most numbers.
+with numbers under it; failing that, the one that gives the most numbers. Runs of
+spaces and tabs are the last resort.
 """
 
 from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress, islice, repeat
-from math import ceil
-from operator import attrgetter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from pylinreg.support.errors import CsvError
 from pylinreg.tables.cells import is_missing, is_number, tidy
 
 SAMPLE_LINES = 100
-_PIECE_ROWS = 250  # rows split at once; more would keep the garbage collector busy
+
+Batch = tuple[Sequence[Sequence[str]], Sequence[int]]  # columns, and each row's line
 
 
 class Layout(NamedTuple):
-    """How to read a file. A column with no name and no data has the name None.
+    """How to read a file. A column with no name and no data has the name None."""
 
-    >>> find_layout(["x,y,", "1,2,"])
-    Layout(separator=',', names=['x', 'y', None], skip=1, quotes_text=False)
-    """
-
-    separator: str
+    separator: str  # a space stands for any run of spaces and tabs
     names: list[str | None]
     skip: int  # lines above the data
     quotes_text: bool  # text is quoted and numbers are not, as R does it
 
 
 def find_layout(
-    lines: Sequence[str], separator: str | None = None, header: bool | None = None
+    lines: list[str], separator: str | None, header: bool | None, na: Collection[str]
 ) -> Layout:
-    """Work out the layout from a file's first lines.
-
-    >>> find_layout(["Rents, by district;", "", "area;rent", "50,5;700"])
-    Layout(separator=';', names=['area', 'rent'], skip=3, quotes_text=False)
-    >>> find_layout(["1,2", "3,4"]).names
-    ['x1', 'x2']
-    """
+    """Work out the layout from a file's first lines."""
     hint = lines and re.fullmatch(r'"?sep=([^\w"\r\n])"?[,;\s]*', lines[0], re.I)
     if hint:
         separator, lines = separator or hint[1], ["", *lines[1:]]
     text = "".join(lines)
     choices = separator or [mark for mark in "\t;," if mark in text]
-    samples = [_Sample(lines, mark) for mark in choices]
-    if not separator and not any(s.has_header() and s.width > 1 for s in samples):
+    samples = [_Sample(lines, mark, na) for mark in choices]
+    headed = [s.separator for s in samples if s.has_header() and s.width > 1]
+    if not separator and headed in ([], ["\t"]):
         # Perhaps there is one column, and its commas are decimal marks.
-        samples.append(_Sample(lines, "\t" if "\t" not in text else "\x1e"))
+        single, spaced = _Sample(lines, "\x1e", na), _Sample(lines, " ", na)
+        lined_up = _is_lined_up(spaced, single, samples)
+        samples = [spaced] if lined_up else samples + [single] * (not headed)
     if not all(sample.rows for sample in samples):
         raise CsvError("the file is empty; it needs at least one row of data")
-    best = max(samples, key=_Sample.merit) if len(samples) > 1 else samples[0]
-    return best.layout(header)
+    return max(samples, key=_Sample.merit).layout(header)
+
+
+def _is_lined_up(spaced: _Sample, single: _Sample, others: list[_Sample]) -> bool:
+    """Do spaces split the rows evenly, into some numbers, when nothing else does?"""
+    for other in filter(_Sample.is_even, others):
+        more = len(other.numeric) < other.width < spaced.width == len(spaced.numeric)
+        if other.separator != "\t" or (other.numeric and not more):
+            return False
+    if single.broken and not spaced.broken and all(s.broken for s in others):
+        return True  # only spaces make sense of the quotes
+    grouped = all(is_number(row[0]) or is_missing(row[0]) for row in single.rows[1:])
+    return spaced.is_even() and bool(spaced.numeric) and not grouped  # as in 1 250
 
 
 def _filled(row: Sequence[str]) -> list[str]:
     return list(filter(None, map(str.strip, row)))
 
 
+def _has_years(row: Sequence[str]) -> bool:
+    numbers = list(filter(is_number, _filled(row)))
+    return len(numbers) > 1 and all(re.fullmatch(r"(19|20)\d\d", n) for n in numbers)
+
+
 class _Sample:
     """The first rows of a file, as one separator splits them."""
 
-    def __init__(self, lines: Sequence[str], separator: str) -> None:
-        self.lines, self.separator = lines, separator
+    def __init__(self, lines: list[str], separator: str, na: Collection[str]) -> None:
+        self.lines, self.separator, self.na = lines, separator, na
         self.rows: list[list[str]] = []
         self.spans: list[tuple[int, int]] = []  # of each row, as a slice of lines
         self.broken: list[int] = []  # rows that could not be split
@@ -87,7 +96,8 @@ class _Sample:
             numbers = sum(map(is_number, cells))
             self.numbers += numbers
             self.used += bool(_filled(cells))
-            if numbers and 2 * numbers >= len(cells) - sum(map(is_missing, cells)):
+            gaps = sum(is_missing(cell) or tidy(cell) in na for cell in cells)
+            if numbers and 2 * numbers >= len(cells) - gaps:
                 self.numeric.append(j)
         self.header = self._find_header()
 
@@ -107,7 +117,7 @@ class _Sample:
         if len(row) == self.width - 1 and self.used == self.width:
             row = ["", *row]  # R leaves out the cell above its row names
         cells = [row[j] for j in self.numeric if j < len(row)]
-        return {cell for cell in cells if not is_number(cell) and not is_missing(cell)}
+        return {c for c in cells if not (is_number(c) or is_missing(c) or c in self.na)}
 
     def _is_detail(self, row: list[str]) -> bool:
         """Is this a pair such as "Rows exported,25", and unlike the data?"""
@@ -124,13 +134,20 @@ class _Sample:
             if any(map(is_number, row)):
                 if self._is_detail(row) or (best is None and self._opens_block(i + 1)):
                     continue
+                # A full row of years names the columns better than a title can.
+                fuller = len(_filled(row)) > best_score[1] and _has_years(row)
+                if fuller and not any(map(_has_years, self.rows[i + 1 :])):
+                    return None
                 break
+            if self.separator == " " and len(row) > self.width:
+                continue  # a title, cut into words
             named = len(_filled(row[1:])) + 1  # row names need no name
             words = self._words_over_numbers(row)
             # Above a narrow table, a comment or "Source,Census" is as full as names.
             apart = self.used <= 2 and self._opens_block(i)
             score = (len(words), named, not row[0].startswith("# "), apart)
-            names_data = best is None and (not self.numeric or len(row) != self.width)
+            all_text = not self.numeric or (self.numeric == [0] and not row[0])
+            names_data = best is None and (all_text or len(row) != self.width)
             if 2 * named > self.used and (words or names_data) and score > best_score:
                 best, best_score = i, score
         return best
@@ -153,6 +170,27 @@ class _Sample:
             return not any(is_number(cell) or is_missing(cell) for cell in pieces)
         return len(row) >= self.used
 
+    def is_even(self) -> bool:
+        """Do all rows split alike? Over numbers alone, or a header, may be titles."""
+        top = self.header or 0
+        if self.header is None and len(self.numeric) == self.width:
+            top = next((i for i, r in enumerate(self.rows) if is_number(r[0])), 0)
+        first, *rest = [len(row) for row in self.rows[top:]] or [0]
+        if first == self.width - 1 and self._has_row_names(self.header):
+            first += self.numeric != [0]
+        return self.width > 1 and {first, *rest} == {self.width}
+
+    def _has_row_names(self, header: int | None) -> bool:
+        """Is the header a cell short, over a column of R's row names?"""
+        if header is None or not (data := self.rows[header + 1 :]):
+            return False
+        first = [row[0] for row in data]
+        counts = first == [str(i + 1) for i in range(len(data))]
+        quoted = self.lines[self.spans[header + 1][0]].startswith('"')
+        labels = (quoted or 0 not in self.numeric) and len(set(first)) == len(first)
+        short = all(len(r) == len(self.rows[header]) + 1 and r[-1] for r in data[:5])
+        return short and (counts or labels)
+
     def merit(self) -> tuple[bool, int, int]:
         """How much this looks like a table: larger is better."""
         regular = sum(len(row) == self.width for row in self.rows)
@@ -161,13 +199,21 @@ class _Sample:
             return clean, self.numbers, regular - 1 - len(self.broken)
         return self.has_header(), self.numbers, regular
 
-    def _is_title(self, row: list[str], header: bool | None) -> bool:
-        """With no header to go by, skip only what cannot be data."""
-        if any(map(is_number, row)) or all(map(is_missing, row)):
-            return False
-        if len(_filled(row)) > 1:
-            return header is not None and len(row) < self.width
-        return self.width > 1 and (len(row) == 1 or 0 in self.numeric)
+    def _top(self, header: bool | None) -> int:
+        """With no words for a header, skip only what cannot be data."""
+        for i, row in enumerate(self.rows):
+            if any(map(is_number, row)) and not self._is_detail(row):
+                if header or (header is None and _has_years(row)):
+                    return i
+                break
+        for i, row in enumerate(self.rows):
+            title = self.width > 1 and (len(row) == 1 or 0 in self.numeric)
+            if len(_filled(row)) > 1:
+                short = header is not None and len(row) < self.width
+                title = len(row) != self.width if self.separator == " " else short
+            if not title or any(map(is_number, row)) or all(map(is_missing, row)):
+                return i
+        return 0
 
     def _numbers_are_names(self, i: int) -> bool:
         """Judge a first row that has numbers in it, or refuse to."""
@@ -177,11 +223,10 @@ class _Sample:
         below = [other[0] for other in self.rows[i + 1 : i + 2]]
         if row[0] == "" and (words or (row[1:] == count[:-1] and below == ["0"])):
             return True  # pandas: an index, and columns called 0, 1, ...
-        numbers = list(filter(is_number, row))
-        years = len(numbers) > 1 and all(
-            re.fullmatch(r"(19|20)\d\d", cell) for cell in numbers
-        )
-        if words or years or (len(row) > 2 and row == count):
+        quotes = [self.lines[start].count('"') for start, _ in self.spans[i : i + 2]]
+        if _has_years(row) and quotes[0] == 2 * len(row) > quotes[-1]:
+            return True  # R quotes its names, and not its numbers
+        if words or _has_years(row) or (len(row) > 2 and row == count):
             raise CsvError(
                 f"line {self.spans[i][0] + 1} could be column names or data: it "
                 f"starts {row[:4]}; pass header=True or header=False"
@@ -190,10 +235,9 @@ class _Sample:
 
     def layout(self, header: bool | None) -> Layout:
         """The layout, given what the caller has said about a header."""
-        top = self.header
-        if top is None or header is False:
-            titles = (self._is_title(row, header) for row in self.rows)
-            top = next((i for i, title in enumerate(titles) if not title), 0)
+        top = (
+            self._top(header) if self.header is None or header is False else self.header
+        )
         if header is None:
             header = self.header is not None or self._numbers_are_names(top)
         for i in self.broken:  # only a one-line title above a header may be broken
@@ -202,81 +246,53 @@ class _Sample:
                 raise _quote_error(start + 1)
         start, end = self.spans[top]
         data = self.rows[top + header :]
-        skip = end if header else start
         if header:
-            names = self._names(list(map(tidy, self.rows[top])), data, skip)
+            cells = [""] * self._has_row_names(top) + list(map(tidy, self.rows[top]))
         else:
-            width = max(j + 1 for j in range(len(data[0])) if _has_data(data, j))
-            names = [f"x{j + 1}" for j in range(width)]
-        mark = re.escape(self.separator)
-        text = "".join(self.lines[skip:])
-        mixed = '"' in text and re.search(rf'"{mark}[-\dN]|\d{mark}"', text)
-        quotes_text = bool(mixed) and self.lines[start].startswith('"')
-        return Layout(self.separator, names, skip, quotes_text)
-
-    def _names(
-        self, cells: list[str], data: list[list[str]], skip: int
-    ) -> list[str | None]:
-        if data and all(len(row) == len(cells) + 1 and row[-1] for row in data[:5]):
-            first = [row[0] for row in data]
-            counts = first == [str(i + 1) for i in range(len(data))]
-            labels = self.lines[skip].startswith('"') or 0 not in self.numeric
-            if counts or (labels and len(set(first)) == len(first)):
-                cells = ["", *cells]  # R's row names; anything else is ragged
-        return [
+            cells = [f"x{j + 1}" for j in range(len(data[0]))]
+            while not _has_data(data, len(cells) - 1):
+                cells.pop()
+        names = [
             cell or (None if not _has_data(data, j) else f"x{j + 1}" if j else "")
             for j, cell in enumerate(cells)
         ]
+        text, mark = "".join(self.lines[start:]), re.escape(self.separator)
+        quotes_text = '"' in text and bool(
+            re.search(r'"[\w/#<>\x1f]+"', text)  # quotes that nothing forced
+            and (
+                not any(names[j] for j in self.numeric if j < len(names))
+                or re.search(rf'"{mark} *[-\dN]|\d{mark} *"', text)
+            )
+        )
+        return Layout(self.separator, names, end if header else start, quotes_text)
 
 
 def _has_data(rows: list[list[str]], j: int) -> bool:
     return any(row[j].strip() for row in rows if j < len(row))
 
 
-def batches(
-    lines: Iterable[str], layout: Layout, max_cells: int
-) -> Iterator[tuple[list[Sequence[str]], list[int]]]:
-    """Chunks of the data as columns of text, with the line that each row starts on.
-
-    >>> layout = find_layout(["x,y", "1,2"])
-    >>> list(batches(["1,2", "", "3,4"], layout, max_cells=100))
-    [([('1', '3'), ('2', '4')], [2, 4])]
-    """
+def batches(lines: Iterator[str], layout: Layout, max_cells: int) -> Iterator[Batch]:
+    """Chunks of the data as columns of text, with the line that each row starts on."""
     # What is done once per chunk, such as adding its sums, grows with the width.
     width = len(layout.names)
     size = max(1, max_cells // width, 2 * width if width > 100 else 0)
-    pieces = _pieces(lines, layout, min(size, _PIECE_ROWS))
-    while group := list(islice(pieces, ceil(size / _PIECE_ROWS))):
-        cells, numbers = zip(*group)
-        yield [tuple(chain(*parts)) for parts in zip(*cells)], list(chain(*numbers))
-
-
-def _pieces(
-    lines: Iterable[str], layout: Layout, size: int
-) -> Iterator[tuple[list[Sequence[str]], list[int]]]:
-    reader = _split(lines, layout.separator)
-    # zip asks for the count of lines read so far just before it asks for a row.
-    counts = map(attrgetter("line_num"), repeat(reader))
-    numbered = zip(map((layout.skip + 1).__add__, counts), reader)
-    empty = True
-    while True:
-        pairs: list[tuple[int, list[str]]] = []
-        done = reader.line_num
-        try:
-            pairs.extend(islice(numbered, size))
-        except csv.Error:
-            line = layout.skip + done + 1
-            if pairs:  # the bad row starts where the last good one ends
-                line, row = pairs[-1]
-                line += 1 + len(re.findall(r"\r\n?|\n", ",".join(row)))
-            raise _quote_error(line) from None
-        if not pairs:
-            break
-        numbers, rows = zip(*pairs)
-        cells, kept = _to_columns(rows, numbers, layout)
-        if kept:
+    first, empty = layout.skip + 1, True
+    while group := list(islice(lines, size)):
+        numbers: Sequence[int] = range(first, first + len(group))
+        if columns := _plain_columns(group, layout):
+            first += len(group)
+        else:
+            reader, rows = _split(chain(group, lines), layout.separator), {}
+            try:
+                while (done := reader.line_num) < len(group):
+                    rows[first + done] = next(reader)
+            except csv.Error:
+                raise _quote_error(first + done) from None
+            first += done  # a quoted cell may have run on past the group
+            columns, numbers = _to_columns(rows, layout)
+        if numbers:
             empty = False
-            yield cells, kept
+            yield columns, numbers
     if empty:
         raise CsvError(
             "the file has a header but no rows of data; pass header=False if that "
@@ -284,22 +300,29 @@ def _pieces(
         )
 
 
-def _to_columns(
-    rows: Sequence[list[str]], numbers: Sequence[int], layout: Layout
-) -> tuple[list[Sequence[str]], list[int]]:
+def _plain_columns(lines: list[str], layout: Layout) -> Sequence[Sequence[str]]:
+    """Full rows with no quotes are cut by one split. Any others give nothing."""
+    text, mark, step = "".join(lines), layout.separator, len(layout.names) + 1
+    if '"' in text or None in layout.names or mark == " ":
+        return []
+    # Each line's end becomes a cell of its own, by which we check the rows' lengths.
+    cells = text.replace("\r", "").replace("\n", f"{mark}\n{mark}").split(mark)
+    ends = cells[step - 1 :: step]
+    even = ends.count("\n") == len(ends) == len(lines)
+    if not even or not all(map(str.strip, cells[:-1:step])):
+        return []
+    return [cells[j:-1:step] for j in range(step - 1)]
+
+
+def _to_columns(rows: dict[int, list[str]], layout: Layout) -> Batch:
     """Drop empty rows, refuse ragged ones, and transpose."""
     names = layout.names
     spare = [j for j, name in enumerate(names) if name is None]
-    if set(map(len, rows)) == {len(names)}:
-        cells: list[Sequence[str]] = list(zip(*rows))
-        stray = any("".join(cells[j]).strip() for j in spare)
-        if all(map(str.strip, cells[0])) and not stray:
-            return cells, list(numbers)
-    filled = list(map(str.strip, map("".join, rows)))
-    rows = list(compress(rows, filled))
-    kept = list(compress(numbers, filled))
     width = max(j + 1 for j, name in enumerate(names) if name is not None)
-    for line, row in zip(kept, rows):
+    rows = {line: row for line, row in rows.items() if any(map(str.strip, row))}
+    for line, row in (
+        rows.items() if spare or {*map(len, rows.values())} != {width} else ()
+    ):
         extra = row[width:] + [row[j] for j in spare if j < len(row)]
         if len(row) < width or "".join(extra).strip():
             raise CsvError(
@@ -308,12 +331,15 @@ def _to_columns(
                 f"each row a cell for it, quote cells that hold {layout.separator!r}, "
                 "delete notes and totals, or pass separator="
             )
-    cells = list(zip(*rows))
-    return cells[:width], kept
+    return list(zip(*rows.values()))[:width], list(rows)
 
 
 def _split(lines: Iterable[str], separator: str) -> Any:
     """A csv reader that allows padding but refuses misplaced quotes."""
+    if separator == " ":  # R's write.table has \" for a quote
+        lines = (
+            s.replace("\t", " ").replace('\\"', '""').strip() + "\n" for s in lines
+        )
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
 
 

@@ -17,10 +17,13 @@ import sys
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import chain, islice
-from typing import IO, Any, Union
+from typing import IO, Any, Literal, NamedTuple, Union
 
 from pylinreg.support.errors import CsvError
-from pylinreg.tables.cells import QUOTED_NA, Converter, tidy
+from pylinreg.support.kinds import Names
+from pylinreg.support.progress import progress
+from pylinreg.support.table import Columns
+from pylinreg.tables.cells import NO_LABEL, QUOTED, Converter, Mixed, tidy
 from pylinreg.tables.layout import SAMPLE_LINES, batches, find_layout
 from pylinreg.tables.totals import TotalsGuard
 
@@ -28,27 +31,20 @@ CHUNK_CELLS = 50_000
 MAX_LINE_LENGTH = 10_000_000
 
 Source = Union[str, "os.PathLike[str]", IO[str], IO[bytes]]
+Wanted = Union[Names, Callable[[list[str]], Names]]
 
 
-class Table(dict[str, list[Any]]):
-    """Columns by name. `lines` holds the line of the file that each row starts on.
-
-    >>> table = read_csv(io.StringIO("x\\n1\\n\\n2\\n"))
-    >>> table, table.lines
-    ({'x': [1, 2]}, [2, 4])
-    """
+class Table(Columns):
+    """Columns by name. `lines` holds the line of the file that each row starts on."""
 
     lines: Sequence[int] = ()
 
 
-def match_name(name: str, names: Iterable[str]) -> str | None:
-    """The one of `names` that is meant: exact, or else alike but for case and padding.
+Chunk = tuple[Table, dict[str, Sequence[str]], Converter]
 
-    >>> match_name("price", ["Area", "Price "])
-    'Price '
-    >>> match_name("ph", ["pH", "PH"]) is None
-    True
-    """
+
+def match_name(name: str, names: Iterable[str]) -> str | None:
+    """The one of `names` that is meant: exact, or alike but for case and padding."""
     names = list(names)
     if name in names:
         return name
@@ -60,10 +56,11 @@ def match_name(name: str, names: Iterable[str]) -> str | None:
 def read_csv(
     source: Source,
     *,
-    columns: Iterable[str] | Callable[[list[str]], Iterable[str]] | None = None,
-    text: Iterable[str] = (),
+    columns: Wanted | None = None,
+    text: Names = (),
+    na: Names = (),
     separator: str | None = None,
-    decimal: str | None = None,
+    decimal: Literal[".", ","] | None = None,
     header: bool | None = None,
     encoding: str = "utf-8",
     exact: bool = False,
@@ -71,58 +68,25 @@ def read_csv(
     """Read a path, an open file, or "-" for standard input, into columns.
 
     `columns` names the columns to read, or is a function that picks them from the
-    file's names. `text` names columns to keep as text. `separator`, `decimal` and
-    `header` are worked out unless given. `exact` gives Decimal in place of float.
+    file's names. `text` names columns to keep as text, and `na` more marks for a
+    missing value. `separator`, `decimal` and `header` are worked out unless given.
+    `exact` gives Decimal in place of float.
 
-    >>> read_csv(io.StringIO("town;area;rent\\nUlm;50,5;700\\nHof;;1.250\\n"))
+    >>> read_csv(io.StringIO("town;area;rent\\nUlm;50,5;700\\nHof;?;1.250\\n"), na="?")
     {'town': ['Ulm', 'Hof'], 'area': [50.5, None], 'rent': [700, 1250]}
     """
-    chunks = read_chunks(
-        source,
-        columns=columns,
-        text=text,
-        separator=separator,
-        decimal=decimal,
-        header=header,
-        encoding=encoding,
-        exact=exact,
-    )
-    return join_chunks(chunks)
-
-
-def join_chunks(chunks: Iterable[Table]) -> Table:
-    """The chunks of a file as one table.
-
-    >>> join_chunks([Table(x=[1]), Table(x=[2.5])])
-    {'x': [1.0, 2.5]}
-    """
-    table = Table()
-    lines: list[int] = []
-    for chunk in chunks:
-        lines += chunk.lines
-        for name, values in chunk.items():
-            table.setdefault(name, []).extend(values)
-    table.lines = lines
-    for name, values in table.items():
-        # A column may have looked whole in its first chunks, and not later.
-        first = _first_type(values)
-        last = _first_type(reversed(values))
-        if first is not last:
-            table[name] = [None if x is None else last(x) for x in values]
-    return table
-
-
-def _first_type(values: Iterable[Any]) -> Any:
-    return next((type(value) for value in values if value is not None), None)
+    options = columns, text, na, separator, decimal, header, encoding, exact
+    return join_chunks(Reader(source, *options).chunks())
 
 
 def read_chunks(
     source: Source,
     *,
-    columns: Iterable[str] | Callable[[list[str]], Iterable[str]] | None = None,
-    text: Iterable[str] = (),
+    columns: Wanted | None = None,
+    text: Names = (),
+    na: Names = (),
     separator: str | None = None,
-    decimal: str | None = None,
+    decimal: Literal[".", ","] | None = None,
     header: bool | None = None,
     encoding: str = "utf-8",
     exact: bool = False,
@@ -135,30 +99,77 @@ def read_chunks(
     >>> [len(chunk["x"]) for chunk in read_chunks(file)]
     [25000, 25000, 10000]
     """
-    _check_options(separator, decimal, header)
-    with closing(_blocks(source, encoding)) as blocks:
-        lines = chain.from_iterable(io.StringIO(block, newline="") for block in blocks)
-        sample = list(islice(lines, SAMPLE_LINES))
-        layout = find_layout(sample, separator, header)
-        names = [name for name in layout.names if name is not None]
-        wanted = _choose(columns(names[:]) if callable(columns) else columns, names)
-        as_text = _look_up("text", text, names) | {""}
-        converter = Converter(
-            layout.separator, decimal, as_text, layout.quotes_text, exact
-        )
-        guard = TotalsGuard([name in as_text - {""} for name in layout.names])
-        data = chain(sample[layout.skip :], lines)
-        for cells, numbers in batches(data, layout, CHUNK_CELLS):
-            named = {
-                name: c for name, c in zip(layout.names, cells) if name is not None
-            }
-            chosen = {name: named.pop(name) for name in wanted}
-            others = (named[name] for name in named if name not in as_text)
-            table = Table(converter.convert(chosen, numbers, others))
-            table.lines = numbers
-            guard.add(cells, numbers, {name: table[name] for name in converter.numeric})
-            yield table
-        guard.finish()
+    options = columns, text, na, separator, decimal, header, encoding, exact
+    return (table for table, _, _ in Reader(source, *options).chunks())
+
+
+class Reader(NamedTuple):
+    """A file, and the options of `read_csv`."""
+
+    source: Source
+    columns: Wanted | None
+    text: Names
+    na: Names
+    separator: str | None
+    decimal: str | None
+    header: bool | None
+    encoding: str
+    exact: bool = False
+    usual_mark: str | None = None  # see Converter
+
+    def chunks(self) -> Iterator[Chunk]:
+        """Each chunk, with its cells as text and the converter that read them."""
+        _check_options(self.separator, self.decimal, self.header)
+        na = {tidy(str(mark)) for mark in _several(self.na)}
+        with closing(_blocks(self.source, self.encoding)) as blocks:
+            lines = chain.from_iterable(io.StringIO(b, newline="") for b in blocks)
+            sample = list(islice(lines, SAMPLE_LINES))
+            layout = find_layout(sample, self.separator, self.header, na)
+            names = [name for name in layout.names if name is not None]
+            wanted = _choose(self.columns, names)
+            text = _look_up("text", self.text, names)
+            converter = Converter(layout.separator, layout.quotes_text, self.exact)
+            converter.mark, converter.usual_mark = self.decimal, self.usual_mark
+            converter.text, converter.na = text, na
+            guard = TotalsGuard(layout.names, converter)
+            data = batches(chain(sample[layout.skip :], lines), layout, CHUNK_CELLS)
+            for cells, numbers in progress(
+                data, "row", size=lambda batch: len(batch[1])
+            ):
+                named = dict(zip(layout.names, cells))
+                chosen = {name: named.pop(name) for name in wanted}
+                others = (named[name] for name in named if name and name not in text)
+                table = Table(converter.convert(chosen, numbers, others))
+                table.lines = list(numbers)
+                guard.add(cells, numbers, table)
+                yield table, chosen, converter
+            guard.finish()
+
+
+def join_chunks(chunks: Iterable[Chunk]) -> Table:
+    """One table. A column whose chunks differ in kind is judged again, as a whole."""
+    table = Table()
+    lines: list[int] = []
+    texts: dict[str, list[str]] = {}
+    kinds: dict[str, set[object]] = {}
+    for chunk, cells, converter in chunks:
+        lines += chunk.lines
+        for name, values in chunk.items():
+            if table.setdefault(name, values) is not values:
+                table[name] += values
+            texts.setdefault(name, []).append("\0".join(cells[name]))
+            kinds.setdefault(name, set()).add((type(values), converter.kinds.get(name)))
+    for name, parts in texts.items():
+        if len(parts) > 1 and (len(kinds[name]) > 1 or isinstance(table[name], Mixed)):
+            del converter.kinds[name]
+            table.update(converter.convert({name: "\0".join(parts).split("\0")}, lines))
+    table.lines = lines
+    return table
+
+
+def _several(values: Names) -> Iterable[str]:
+    one = isinstance(values, str) or not isinstance(values, Iterable)
+    return [values] if one else values  # type: ignore[list-item]
 
 
 def _check_options(separator: object, decimal: object, header: object) -> None:
@@ -172,12 +183,10 @@ def _check_options(separator: object, decimal: object, header: object) -> None:
         raise CsvError(f"header={header!r} must be header=True or header=False")
 
 
-def _look_up(option: str, asked: Iterable[str], names: list[str]) -> set[str]:
+def _look_up(option: str, asked: Names, names: list[str]) -> set[str]:
     """The file's own spellings of the names given in an option."""
-    if isinstance(asked, str) or not isinstance(asked, Iterable):
-        asked = [asked]
     found, known = set(), set(names)
-    for name in asked:
+    for name in _several(asked):
         match = name if str(name) in known else match_name(name, names)
         if match is None:
             shown = ", ".join(map(repr, names[:20])) + ", ..." * (len(names) > 20)
@@ -186,8 +195,9 @@ def _look_up(option: str, asked: Iterable[str], names: list[str]) -> set[str]:
     return found
 
 
-def _choose(columns: Iterable[str] | None, names: list[str]) -> list[str]:
+def _choose(columns: Wanted | None, names: list[str]) -> list[str]:
     """The wanted names, in the file's order. Each must belong to just one column."""
+    columns = columns(names[:]) if callable(columns) else columns
     asked = set(names) if columns is None else _look_up("columns", columns, names)
     wanted = [name for name in names if name in asked]
     if len(wanted) > len(asked):
@@ -255,4 +265,5 @@ def _prepare_quotes(block: str) -> str:
         return block
     if '" ' in block:
         block = re.sub(r'("[^"]*")(?: +(?=[,;|\t\r\n]|\Z))?', r"\1", block)
-    return re.sub(r'"NA"(?!")', f'"{QUOTED_NA}"', block)
+    marks = "|".join(filter(None, NO_LABEL))
+    return re.sub(f'"({marks})"(?!")', rf'"\1{QUOTED}"', block)
