@@ -336,6 +336,10 @@ def exported():
         "year": [1995 + i for i in range(30)],
         "t": [1.7e12 + draw.random() * 100 for _ in range(30)],
         "class": levels,
+        "day": [
+            f"{1893 + 7 * i}-{i % 12 + 1:02}" + "-28 06:30" * (i % 5 > 0)
+            for i in range(30)
+        ],
         "2 x\nimport os": [draw.uniform(-9, -3) for _ in range(30)],
         "math": [draw.randint(1, 4) for _ in range(30)],
         "math ": [draw.uniform(1, 4) for _ in range(30)],
@@ -347,6 +351,8 @@ def exported():
         "y ~ 0 + poly(`2 x\nimport os`, 4):class",
         "log(y) ~ log10(math)*sin(year) + sqrt(year) + I(1/math - 007) + exp(-`math `)"
         " + I(math^(1/2) + year/3)",
+        "y ~ log2(year) + log1p(1e-9*math) + abs(math - 2) + scale(`math ` - 1)^2",
+        "y ~ days(day) + year:I(class == '\\' or not 1 < math <= 3)",
     ]:
         fit = plr.lm(formula, table)
         yield fit, list(zip(*(table[name] for name in fit.encoder.inputs)))

@@ -263,4 +263,5 @@ class Builder:
 
     def data(self, frame: Frame) -> Data:
         """The X, y and weights of a frame that has all the rows."""
-        return Data(self.encoder().design(frame), self.response(frame), frame.weights)
+        X = self.encoder().design(frame).copy_with(dropped=self.dropped)
+        return Data(X, self.response(frame), frame.weights)

@@ -5,31 +5,30 @@ as a column of 0 and 1: an *indicator*. With an indicator for every town the col
 would add up to the intercept's. So one town, the *reference*, goes without. The
 intercept then speaks for it, and each other coefficient is a difference from it.
 
-The general rule is R's. In a term, a category leaves out its reference if the rest of
-the term is already covered by an earlier one, taking the terms in order of size. With
-no intercept, the first category keeps all its levels.
+An interaction has a column for each combination of its factors' columns, less those
+that would add nothing. Take the terms in order of size. In a combination, ignore the
+categories that are at their reference: if an earlier term covers what is left, it goes
+without a column. So no order of terms and no choice of reference changes the fit.
 
-An interaction has a column for each combination of its factors' columns. True and
-false are a category too. Where one indicator codes them, it keeps the plain name.
+True and false are a category too. If one indicator codes them, it has the plain name.
 """
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
-from math import prod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations, product
 from typing import Any, NamedTuple
 
 from pylinreg.exact.columns import ExactColumn
 from pylinreg.fitting.basis import multiply_out
 from pylinreg.support.design import (
+    MAX_COLUMNS,
     Column,
     Design,
     Encoder,
     Recipe,
     Term,
-    check_width,
     named_columns,
     rows_as_columns,
 )
@@ -37,7 +36,14 @@ from pylinreg.support.errors import FormulaError, InputError
 from pylinreg.support.report import literal
 from pylinreg.support.values import as_tuple, listing
 from pylinreg.tables.arithmetic import Memory, readings
-from pylinreg.tables.formula import Factor, Formula, Powers, label_of, merge_powers
+from pylinreg.tables.formula import (
+    Factor,
+    Formula,
+    Powers,
+    label_of,
+    merge_powers,
+    too_wide,
+)
 from pylinreg.tables.frame import Forms, Frame, Sheet
 from pylinreg.tables.names import Roles
 from pylinreg.tables.syntax import Node, show
@@ -58,6 +64,7 @@ class Part(NamedTuple):
     label: str
     powers: Powers = ()
     indicator: Indicator | None = None
+    is_reference: bool = False
 
 
 class Recipes:
@@ -89,6 +96,7 @@ class FormulaEncoder(Encoder):
     memory: Memory
     dates: Forms
     columns: list[tuple[Part, ...]]
+    every_cell: str  # the name of a term whose columns add up to the intercept's
     ingredients: tuple[Node | Indicator, ...]
     _roles: Roles
     _known: dict[str, set[Any]]  # the levels of each category that has indicators
@@ -97,8 +105,8 @@ class FormulaEncoder(Encoder):
         self, formula: Formula, levels: Levels, memory: Memory, dates: Forms
     ) -> None:
         _check_references(formula, levels)
-        terms = term_parts(formula, levels)
-        columns = [c[::-1] for term in terms for c in product(*term[::-1])]
+        terms, every_cell = _coded(formula, levels)
+        columns = [column for term in terms for column in term]
         super().__init__(_distinct(":".join(part.label for part in c) for c in columns))
         recipes, roles = Recipes(), formula.roles(response=False)
         coded = [name for name in levels if roles.get(name, "compared") != "compared"]
@@ -114,6 +122,7 @@ class FormulaEncoder(Encoder):
             intercept=formula.intercept,
             response=label_of(formula.response) if formula.response else "y",
             formula=formula.tidy,
+            every_cell=every_cell,
             _roles={**roles, **numbers, **dict.fromkeys(coded, "C")},
             _known={name: set(levels[name]) for name in coded},
         )
@@ -128,16 +137,14 @@ class FormulaEncoder(Encoder):
         return (*super().meaning, *state)
 
     @property
-    def every_cell(self) -> str:
-        """The name of a term whose indicators add up to 1 in every row, if any does."""
-        levels = dict(self.levels)
-        for term, factors in zip(self.terms, self.parsed.terms):
-            sizes = [
-                2 if f.logical else len(levels.get(f.variable or "", ()))
-                for f in factors
-            ]
-            if len(sizes) > 1 and term.width == prod(sizes) and min(sizes) > 1:
-                return term.name
+    def unlisted_margin(self) -> str:
+        """What two terms share, though it is no term itself: x in x:a + x:b. Whichever
+        comes first gets its columns, so neither can be tested given the other."""
+        kinds = [_split(term, dict(self.levels)) for term in self.parsed.terms]
+        listed = {*kinds, (frozenset(), frozenset())}
+        for (numbers, ours), (others, theirs) in combinations(kinds, 2):
+            if numbers == others and (numbers, ours & theirs) not in listed:
+                return ":".join(sorted(numbers | ours & theirs))
         return ""
 
     def design(self, frame: Frame) -> Design:
@@ -224,47 +231,87 @@ def build(
     return multiply_out(list(values), recipes)
 
 
-def term_parts(formula: Formula, levels: Levels) -> list[list[list[Part]]]:
-    """The columns of each factor of each term."""
-    coded = _coding(formula, levels)
-    terms = [[_parts(factor, levels, full) for factor, full in term] for term in coded]
-    check_width(sum(prod(map(len, term)) for term in terms), "the expanded formula")
-    return terms
+def _coded(
+    formula: Formula, levels: Levels
+) -> tuple[list[list[tuple[Part, ...]]], str]:
+    """Each term's columns; and the name of one that repeats the intercept, or "".
 
-
-def _coding(formula: Formula, levels: Levels) -> list[list[tuple[Factor, bool]]]:
-    """Each term's factors, and whether each, if a category, keeps all its levels."""
-    coded: list[list[tuple[Factor, bool]]] = [[] for _ in formula.terms]
-    earlier: list[frozenset[str]] = [frozenset()]
-    needs_constant = not formula.intercept
+    In y ~ a:b the combination of references could go, but it would be a strange
+    baseline. It stays, so that the user is told to write 0 + a:b or a*b.
+    """
+    kinds = [_split(term, levels) for term in formula.terms]
+    sizes = [len(categories) for numbers, categories in kinds if not numbers]
+    lacks_base, every_cell = formula.intercept and min(sizes, default=0) > 1, ""
+    earlier: dict[frozenset[str], list[frozenset[str]]] = {}
+    earlier[frozenset()] = [frozenset()] * (formula.intercept and not lacks_base)
+    coded: list[list[tuple[Part, ...]]] = [[] for _ in kinds]
+    width = 0
     for k, term in sorted(enumerate(formula.terms), key=lambda pair: len(pair[1])):
-        names = frozenset(factor.name for factor in term)
-        for factor in term:
-            full, rest = True, names - {factor.name}
-            if factor.variable in levels or factor.logical:
-                full = needs_constant or not any(rest <= other for other in earlier)
-                needs_constant = False
-            coded[k].append((factor, full))
-        earlier.append(names)
-    return coded
+        numbers, categories = kinds[k]
+        covers = earlier.setdefault(numbers, [])
+        if lacks_base and not numbers and not covers:
+            every_cell = _describe(term, ()).name
+        for column in _combinations(term, levels, categories, covers):
+            coded[k].append(column)
+            if (width := width + 1) > MAX_COLUMNS:
+                raise too_wide()
+        covers.append(categories)
+    return coded, every_cell
 
 
-def _parts(factor: Factor, levels: Levels, full: bool) -> list[Part]:
+def _split(
+    term: Sequence[Factor], levels: Levels
+) -> tuple[frozenset[str], frozenset[str]]:
+    """The names of a term's numeric factors, and of its categories."""
+    categories = frozenset(f.name for f in term if f.variable in levels or f.logical)
+    return frozenset(f.name for f in term) - categories, categories
+
+
+def _combinations(
+    term: Sequence[Factor],
+    levels: Levels,
+    categories: frozenset[str],
+    covers: list[frozenset[str]],
+) -> Iterator[tuple[Part, ...]]:
+    """A term's columns, given the categories of the earlier terms with its numbers."""
+    choices = []
+    for factor in term:
+        parts = parts_of(factor, levels)
+        if any(categories - {factor.name} <= cover for cover in covers):
+            parts = [part for part in parts if not part.is_reference]
+            if len(parts) == 1 and _is_plain_truth(factor, parts[0]):
+                parts = [parts[0]._replace(label=factor.name)]
+        choices.append(parts)
+    for backwards in product(*choices[::-1]):
+        column = backwards[::-1]
+        left = categories - {f.name for f, p in zip(term, column) if p.is_reference}
+        if not any(left <= cover for cover in covers):
+            yield column
+
+
+def _is_plain_truth(factor: Factor, part: Part) -> bool:
+    is_true = part.indicator is not None and part.indicator.level is True
+    return factor.logical or (is_true and not factor.forced)
+
+
+def parts_of(factor: Factor, levels: Levels) -> list[Part]:
+    """All of a factor's columns."""
     name = factor.variable
-    if factor.logical and full:
+    if factor.logical:
         [(label, true)] = factor.columns
         false = ((Node("not", "not", 0, (Node("group", "(", 0, (true[0][0],)),)), 1),)
-        return [Part(f"{label}[False]", false), Part(f"{label}[True]", true)]
+        return [
+            Part(f"{label}[False]", false, None, True),
+            Part(f"{label}[True]", true),
+        ]
     if name is None or name not in levels:
         return [Part(*column) for column in factor.columns]
-    chosen = list(levels[name])
-    if (
-        not full and len(chosen) > 1
-    ):  # a lone level is left for the fit to call constant
-        chosen.remove(_reference(factor, chosen))
-        if chosen[0] is True and len(chosen) == 1 and not factor.forced:
-            return [Part(name, (), Indicator(name, True))]
-    return [Part(f"{name}[{level_name(x)}]", (), Indicator(name, x)) for x in chosen]
+    # A lone level keeps its column, for the fit to report as constant or to drop.
+    reference = _reference(factor, levels[name]) if len(levels[name]) > 1 else None
+    return [
+        Part(f"{name}[{level_name(x)}]", (), Indicator(name, x), x is reference)
+        for x in levels[name]
+    ]
 
 
 def _reference(factor: Factor, levels: Sequence[Any]) -> Any:
@@ -290,9 +337,9 @@ def level_name(level: Any) -> str:
     return literal(level)
 
 
-def _describe(term: Sequence[Factor], parts: Sequence[Sequence[Part]]) -> Term:
+def _describe(term: Sequence[Factor], columns: Sequence[object]) -> Term:
     names = [factor.name for factor in term]
-    return Term(":".join(names), prod(map(len, parts)), frozenset(names))
+    return Term(":".join(names), len(columns), frozenset(names))
 
 
 def _distinct(names: Iterable[str]) -> list[str]:

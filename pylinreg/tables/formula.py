@@ -261,7 +261,12 @@ def _limited(terms: Iterable[frozenset[object]]) -> _Terms:
 
 def _check_count(terms: int) -> None:
     if terms > 2 * MAX_COLUMNS:  # with room for some to be taken away again
-        raise FormulaError(
-            f"the formula expands to over {MAX_COLUMNS:,} columns, which is the limit; "
-            "use fewer terms or interactions"
-        )
+        raise too_wide()
+
+
+def too_wide() -> FormulaError:
+    """The error for a formula with too many columns."""
+    return FormulaError(
+        f"the formula expands to over {MAX_COLUMNS:,} columns, which is the limit; "
+        "use fewer terms, interactions or levels"
+    )

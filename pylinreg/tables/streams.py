@@ -19,10 +19,11 @@ from typing import Any
 from pylinreg.book.matrix import Matrix
 from pylinreg.exact.columns import combine, exact
 from pylinreg.exact.moments import Moments
-from pylinreg.support.design import Design, Encoder, Recipe
+from pylinreg.support.design import MAX_COLUMNS, Design, Encoder, Recipe
 from pylinreg.support.inputs import Data
 from pylinreg.tables.builder import Builder
-from pylinreg.tables.coding import Indicator, Part, Recipes, build, term_parts
+from pylinreg.tables.coding import Indicator, Part, Recipes, build, parts_of
+from pylinreg.tables.formula import Factor, too_wide
 from pylinreg.tables.frame import Frame
 
 _Mix = dict[int, int]  # a factor for each of some columns of the sums; 0 is the ones
@@ -45,13 +46,12 @@ def sum_frames(builder: Builder, frames: Iterable[Frame]) -> Moments:
         }
         if latest != others:
             others = latest
-            for term in term_parts(builder.formula, levels):
-                choices = (
-                    [_ONE, *others[p[0].indicator.variable]] if p[0].indicator else p
-                    for p in term
-                )
+            for term in builder.formula.terms:
+                choices = (_summed(factor, others) for factor in term)
                 for column in product(*choices):
                     places.setdefault(recipes.of(column), len(places))
+                    if len(places) > 2 * MAX_COLUMNS:  # some are needed only here
+                        raise too_wide()
         wanted = list(places)[1:]
         columns = build(frame, recipes.ingredients, wanted, builder.memory)
         X = Design(columns, Encoder(map(str, wanted)), frame.positions)
@@ -67,12 +67,23 @@ def sum_frames(builder: Builder, frames: Iterable[Frame]) -> Moments:
     return _mixed(total, mixes, encoder)
 
 
+def _summed(factor: Factor, others: dict[str, list[Part]]) -> list[Part]:
+    """The columns of a factor that are summed."""
+    if factor.variable in others:
+        return [_ONE, *others[factor.variable]]
+    parts = parts_of(factor, {})
+    return [_ONE, parts[1]] if factor.logical else parts
+
+
 def _from_base(
     part: Part, bases: dict[str, Any], others: dict[str, list[Part]]
 ) -> list[tuple[Part, int]]:
     """A factor's column, as signed columns of those that were summed."""
     if part.indicator and part.indicator.level == bases[part.indicator.variable]:
         return [(_ONE, 1), *((other, -1) for other in others[part.indicator.variable])]
+    if part.is_reference and not part.indicator:  # a comparison's "not (...)"
+        [(false, _)] = part.powers
+        return [(_ONE, 1), (Part("", ((false.parts[0].parts[0], 1),)), -1)]
     return [(part, 1)]
 
 
