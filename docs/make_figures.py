@@ -28,7 +28,12 @@ def figures() -> dict[str, plots.Figure]:
         plr.stochastic_descent(*line, rate=0.002, **raw),
         plr.minibatch_descent(*line, batch_size=8, rate=0.01, **raw),
     ]
-    rates = {
+    simulation = plr.simulate(stopping)
+    zigzag = [
+        plr.batch_descent(*line, rate=0.1, epochs=40, tolerance=0),
+        plr.stochastic_descent(*line, rate=0.1, epochs=1, record="step"),
+    ]
+    paces = {
         f"rate {rate}": plr.batch_descent(*line, rate=rate, epochs=40, tolerance=0)
         for rate in (0.03, 0.1, 0.3)
     }
@@ -51,9 +56,9 @@ def figures() -> dict[str, plots.Figure]:
         "diagnostics": plots.diagnostic_plot(stopping),
         "coefficients": plots.coefficient_plot(plr.lm(everything, houses)),
         "lasso": plots.penalty_plot(plr.lasso_path(*plr.design(everything, houses))),
-        "loss": plots.loss_plot(rates),
+        "loss": plots.loss_plot(paces),
         "bowl": plots.bowl_plot(descents),
-        "descent": plots.descent_animation(rates["rate 0.1"]),
+        "descent": plots.descent_animation(paces["rate 0.1"]),
         "degree": plots.line_plot(
             errors,
             x_name="degree",
@@ -62,7 +67,16 @@ def figures() -> dict[str, plots.Figure]:
             points=True,
             lines=True,
         ),
-        "residuals": residuals(),
+        "added": plots.added_variable_plot(plr.lm(everything, houses), "age"),
+        "sampling": plots.sampling_plot(simulation),
+        "ladder": plots.ladder_plot(simulation),
+        "zigzag": plots.bowl_plot(zigzag),
+        "corners": plots.bowl_plot(
+            plr.batch_descent(X, Y, loss=plr.absolute_loss, rate=0.3, epochs=30)
+        ),
+        "rates": rates(),
+        "losses": losses(),
+        "residuals": plots.fit_plot({"y = 1 + x": (1, 1)}, residuals=True, data=(X, Y)),
         "parabola": parabola(),
         "tangent": tangent(),
         "digits": digits(),
@@ -85,13 +99,24 @@ def curve(f: Callable[[float], float], low: float, high: float) -> Series:
     return xs, [f(x) for x in xs]
 
 
-def residuals() -> plots.Figure:
-    misses = {
-        f"r = {y - 1 - x} at x = {x}": ([x, x], [1 + x, y])
-        for x, y in zip(X[1:], Y[1:])
+def rates() -> plots.Figure:
+    runs: dict[str, Any] = {}
+    for label, rate in [("too small", 0.05), ("right", 0.7), ("too large", 2.2)]:
+        try:
+            run: Any = plr.batch_descent(X, Y, rate=rate, epochs=10, tolerance=0)
+        except plr.DivergenceError as error:
+            run = error.path.history[:11]
+        runs[f"{label}: {rate}"] = run
+    return plots.loss_plot(runs)
+
+
+def losses() -> plots.Figure:
+    x, y = [1, 2, 3, 4, 5, 6, 7], [2, 3.2, 3.9, 5.1, 5.8, 7.1, 20]
+    lines = {
+        "squared loss (L2)": plr.ols(x, y),
+        "absolute loss (L1)": plr.batch_descent(x, y, loss=plr.absolute_loss),
     }
-    series = {"data": (X, Y), "y = 1 + x": ([0.5, 5.5], [1.5, 6.5]), **misses}
-    return plots.line_plot(series, title="A guess, and its misses", points=["data"])
+    return plots.fit_plot(lines, residuals=True)
 
 
 def parabola() -> plots.Figure:
@@ -151,14 +176,12 @@ def likelihood() -> plots.Figure:
 
 def tails() -> plots.Figure:
     density, t = plr.StudentT(3).pdf, plr.ols(X, Y).t_values[1]
-    beyond = [t + k / 24 for k in range(71)]
-    zigzag = [0 if k % 2 else density(x) for k, x in enumerate(beyond)]
-    series = {
-        "3 degrees of freedom": curve(density, -6, 6),
-        "below -3.062": ([-x for x in beyond], zigzag),
-        "above 3.062": (beyond, zigzag),
-    }
-    return plots.line_plot(series, title="Student's t", x_name="t", y_name="density")
+    (right, heights), (left, mirrored) = curve(density, t, 6), curve(density, -6, -t)
+    gap = ([*left, -t, t, *right], [*mirrored, 0, 0, *heights])
+    series = {"3 degrees of freedom": curve(density, -6, 6), "beyond ±3.062": gap}
+    return plots.line_plot(
+        series, title="Student's t", x_name="t", y_name="density", areas=[*series][1:]
+    )
 
 
 def anscombe() -> plots.Figure:

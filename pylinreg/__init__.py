@@ -24,6 +24,13 @@ from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
 
+_PACKAGE = "pylinreg"
+if __package__ and __package__ != _PACKAGE:  # its imports would reach another copy
+    raise ImportError(
+        f"this copy of pylinreg cannot run as {__package__}; delete its folder, and "
+        f"write it again with: python -m pylinreg bundle FOLDER --package {__package__}"
+    )
+
 # A module is loaded when one of its names is first used, so a plain fit starts fast.
 _EXPORTS = {
     "support.errors": (
@@ -78,7 +85,7 @@ _EXPORTS = {
 _HOMES = {name: home for home, names in _EXPORTS.items() for name in names.split()}
 _MODULES = {"datasets": "support.datasets", "plots": "plots"}
 
-if TYPE_CHECKING:  # the same names, for editors and type checkers
+if TYPE_CHECKING:  # the same names, for editors, type checkers and frozen apps
     from pylinreg import plots as plots
     from pylinreg.book.matrix import Matrix as Matrix
     from pylinreg.book.vector import Vector as Vector
@@ -106,8 +113,10 @@ if TYPE_CHECKING:  # the same names, for editors and type checkers
     from pylinreg.fitting.likelihood import *
     from pylinreg.fitting.maximum import *
     from pylinreg.fitting.ridge_lasso import *
+    from pylinreg.fitting.simulation import *
     from pylinreg.fitting.solvers import *
     from pylinreg.fitting.validation import *
+    from pylinreg.fitting.working.explain import *
     from pylinreg.probability.distributions import *
     from pylinreg.support import datasets as datasets
     from pylinreg.support.errors import *

@@ -120,7 +120,7 @@ for verb in ("add", "sub", "mul", "truediv"):
 
 
 def slope_digits(folder, offset, single):
-    """The correct digits of the worst slope by QR, as the installing page gives them."""
+    """The correct digits of the worst slope by QR."""
     book = runpy.run_path(str(folder / "linreg.py"))["solve_by_qr"].__globals__
     X, y = readings(offset)
     kind = Single if single else float

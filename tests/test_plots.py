@@ -525,10 +525,10 @@ def test_a_penalised_fit_has_coefficients_but_no_intervals():
         (lambda: plots.loss_plot([]), "number of descents"),
         (lambda: plots.bowl_plot([halving(1), plr.batch_descent(X, Y)]), "different"),
         (
-            lambda: plots.bowl_plot(plr.batch_descent(X, Y, loss=abs, epochs=1)),
-            "custom",
+            lambda: plots.bowl_plot(plr.batch_descent(*plane_table(1, 2), epochs=1)),
+            "2 coefficients, not 3",
         ),
-        (lambda: plots.bowl_plot(plr.batch_descent([1] * 5, Y, epochs=1)), "constant"),
+        (lambda: plots.bowl_plot(plr.batch_descent([2] * 5, Y, epochs=1)), "constant"),
     ],
 )
 def test_refusals(call, message):

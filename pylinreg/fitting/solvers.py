@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
 
 from pylinreg.book import line, normal_equations, qr
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import NOISE, exact, floats
+from pylinreg.support.by_name import ByName
 from pylinreg.support.errors import InputError, SingularError
 from pylinreg.support.inputs import check_data, check_enough_rows
 from pylinreg.support.kinds import Numbers, Predictors
@@ -32,7 +34,7 @@ def fit_line(x: Predictors, y: Numbers) -> tuple[float, float]:
 
 def solve_normal_equations(
     X: Predictors, y: Numbers, *, weights: Numbers | None = None, intercept: bool = True
-) -> tuple[float, ...]:
+) -> ByName[float]:
     """The coefficients from XᵀX w = Xᵀy, in floats, to show what floats do to them.
 
     These three points lie on a line of slope 2. Far from 0, the method gets not even
@@ -42,12 +44,12 @@ def solve_normal_equations(
     >>> round(solve_normal_equations(far, [2, 4, 8])[1], 3)
     1.867
     """
-    return tuple(normal_equations.least_squares(*_in_floats(X, y, weights, intercept)))
+    return _in_floats(normal_equations.least_squares, X, y, weights, intercept)
 
 
 def solve_by_qr(
     X: Predictors, y: Numbers, *, weights: Numbers | None = None, intercept: bool = True
-) -> tuple[float, ...]:
+) -> ByName[float]:
     """The coefficients from R w = Qᵀy, in floats, as most programs find them.
 
     Where the normal equations kept one digit, this keeps about eight of the sixteen:
@@ -56,20 +58,27 @@ def solve_by_qr(
     >>> round(slope, 6), slope == 2
     (2.0, False)
     """
-    return tuple(qr.solve_by_qr(*_in_floats(X, y, weights, intercept)))
+    return _in_floats(qr.solve_by_qr, X, y, weights, intercept)
 
 
 def _in_floats(
-    X: Predictors, y: Numbers, weights: Numbers | None, intercept: bool
-) -> tuple[Matrix, Vector]:
+    method: Callable[[Matrix, Vector], Vector],
+    X: Predictors,
+    y: Numbers,
+    weights: Numbers | None,
+    intercept: bool,
+) -> ByName[float]:
     data = check_data(X, y, weights=weights, intercept=intercept)
-    check_enough_rows(len(data.y), len(data.X.encoder.coefficient_names))
-    columns = [floats(column) for column in data.X.columns]
+    encoder, columns = data.X.encoder, list(map(floats, data.X.columns))
+    check_enough_rows(len(data.y), len(encoder.coefficient_names))
     rows = Matrix(zip(*columns) if columns else [[1.0]] * len(data.y))
-    if columns and data.X.encoder.intercept:
+    if columns and encoder.intercept:
         rows = normal_equations.with_intercept(rows)
-    if data.weights is None:
-        return rows, Vector(floats(data.y))
-    return normal_equations.weighted(
-        rows, Vector(floats(data.y)), Vector(floats(data.weights))
-    )
+    problem = rows, Vector(floats(data.y))
+    if data.weights is not None:
+        problem = normal_equations.weighted(*problem, Vector(floats(data.weights)))
+    try:
+        return ByName(method(*problem), encoder.coefficient_names)
+    except SingularError as error:
+        constant = any(min(column) == max(column) for column in columns)
+        raise SingularError(f"{error}{encoder.ones_advice * constant}") from None

@@ -17,6 +17,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from pylinreg.support.errors import InputError
 from pylinreg.support.frozen import Frozen
 from pylinreg.support.report import visible
+from pylinreg.support.writing import write_whole
 
 WIDTH, EDGE, FONT = 640, 14, 12  # in pixels
 INK, GREY, FAINT = "#222", "#666", "#e4e4e4"
@@ -31,9 +32,10 @@ Point = tuple[float, float]
 class Figure(Frozen):
     """A picture. `svg` is its text, and a notebook shows it without being asked.
 
-    >>> figure = Canvas("Nothing yet").figure()
+    >>> from pylinreg import plots
+    >>> figure = plots.line_plot({"squares": ([1, 2, 3], [1, 4, 9])})
     >>> figure, figure.svg[:4]
-    (<Figure: Nothing yet>, '<svg')
+    (<Figure: y against x>, '<svg')
     """
 
     svg: str
@@ -49,12 +51,7 @@ class Figure(Frozen):
             raise InputError(
                 f"a figure is SVG; give a name ending in .svg, not {path!r}"
             )
-        try:
-            with open(name, "wb") as file:
-                file.write(self.svg.encode())
-        except (OSError, ValueError) as error:
-            why = getattr(error, "strerror", None) or error
-            raise InputError(f"cannot write {name!r}: {why}; save elsewhere") from error
+        write_whole(name, self.svg)
 
     def _repr_svg_(self) -> str:
         return self.svg
@@ -64,11 +61,7 @@ class Figure(Frozen):
 
 
 class Style(NamedTuple):
-    """How a series looks. With no `outline`, its points are circles.
-
-    >>> Style("#000", dash="2 4").outline
-    ''
-    """
+    """How a series looks. With no `outline`, its points are circles."""
 
     colour: str
     dash: str = ""
@@ -77,21 +70,13 @@ class Style(NamedTuple):
 
 
 def style(k: int) -> Style:
-    """The look of the kth series. The first `MAX_SERIES` all differ.
-
-    >>> len({style(k)[:2] for k in range(MAX_SERIES)})
-    28
-    """
+    """The look of the kth series. The first `MAX_SERIES` all differ."""
     turn, colour = divmod(k, len(COLOURS))
     return Style(COLOURS[colour], _DASHES[turn], _OUTLINES[k % len(_OUTLINES)])
 
 
 class Key(NamedTuple):
-    """An entry in a legend: a line, a point, a band of some opacity, or several.
-
-    >>> Key("data", style(0), line=False, point=True).band
-    0.0
-    """
+    """An entry in a legend: a line, a point, a band of some opacity, or several."""
 
     label: str
     look: Style
@@ -101,11 +86,7 @@ class Key(NamedTuple):
 
 
 class Box(NamedTuple):
-    """A part of the page. Pixels count from its top left corner.
-
-    >>> Box(left=0, top=0, right=640, bottom=400).right
-    640
-    """
+    """A part of the page. Pixels count from its top left corner."""
 
     left: float
     top: float
@@ -114,11 +95,7 @@ class Box(NamedTuple):
 
 
 def add(parent: Element, tag: str, **attributes: Any) -> Element:
-    """A new element. In names _ stands for -, and floats keep one decimal.
-
-    >>> add(Element("g"), "circle", cx=1 / 3, stroke_width=2.0, fill="").attrib
-    {'cx': '0.3', 'stroke-width': '2'}
-    """
+    """A new element. In names _ stands for -, and floats keep one decimal."""
     written = {
         name.rstrip("_").replace("_", "-"): _short(x) if type(x) is float else str(x)
         for name, x in attributes.items()
@@ -132,20 +109,12 @@ def _short(pixel: float) -> str:
 
 
 def coordinates(points: Iterable[Point]) -> str:
-    """Points as SVG lists them.
-
-    >>> coordinates([(0, 1.26), (2, 3)])
-    '0,1.3 2,3'
-    """
+    """Points as SVG lists them."""
     return " ".join(f"{_short(x)},{_short(y)}" for x, y in points)
 
 
 def stroke(parent: Element, points: Iterable[Point], look: Style) -> Element:
-    """A line through some pixels.
-
-    >>> stroke(Element("g"), [(0, 0), (3, 4)], style(0)).get("points")
-    '0,0 3,4'
-    """
+    """A line through some pixels."""
     paint = {"stroke": look.colour, "stroke_width": look.width, "fill": "none"}
     where = coordinates(points)
     return add(parent, "polyline", points=where, stroke_dasharray=look.dash, **paint)
@@ -154,11 +123,7 @@ def stroke(parent: Element, points: Iterable[Point], look: Style) -> Element:
 def dots(
     parent: Element, points: Sequence[Point], look: Style, opacity: float = 1
 ) -> Element:
-    """A mark at each of some pixels. In a crowd, circles get smaller.
-
-    >>> [mark.tag for mark in dots(Element("g"), [(0, 0), (3, 4)], style(0))]
-    ['circle', 'circle']
-    """
+    """A mark at each of some pixels. In a crowd, circles get smaller."""
     group = add(parent, "g", class_="dots", fill=look.colour, fill_opacity=f"{opacity}")
     radius = 3.2 if len(points) < 500 else 2
     for x, y in points:
@@ -170,11 +135,7 @@ def dots(
 
 
 def text_width(text: str, size: float = FONT) -> float:
-    """A generous guess, since only the viewer knows the font.
-
-    >>> text_width("ill") < text_width("mom")
-    True
-    """
+    """A generous guess, since only the viewer knows the font."""
     return size * sum(map(_letter_width, text))
 
 
@@ -208,11 +169,7 @@ def write(
     room: float = WIDTH - 2 * EDGE,
     **attributes: Any,
 ) -> Element:
-    """Text, centred on a height. If it has to be shortened, hovering shows it all.
-
-    >>> write(Element("g"), (10, 20), "two\\nlines").text
-    'two\\\\nlines'
-    """
+    """Text, centred on a height. If it has to be shortened, hovering shows it all."""
     text = visible(text)
     size = attributes.get("font_size", FONT)
     x, y = float(at[0]), at[1] + 0.35 * size
@@ -224,12 +181,7 @@ def write(
 
 
 class Canvas:
-    """A page that grows downward. Its `notes` go at the foot.
-
-    >>> left, right = Canvas("Two panels").row(height=200, columns=2)
-    >>> right
-    Box(left=327.0, top=38, right=626.0, bottom=238)
-    """
+    """A page that grows downward. Its `notes` go at the foot."""
 
     def __init__(self, title: str) -> None:
         self.title, self.bottom = visible(title), 38

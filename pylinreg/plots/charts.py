@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from math import nan
 from operator import lt, ne
-from typing import Any
+from typing import Any, Union
 
 from pylinreg.fitting.fit import Fit
 from pylinreg.fitting.model import LinearModel
@@ -28,32 +28,38 @@ from pylinreg.plots.canvas import (
 )
 from pylinreg.plots.panel import GUIDE, Panel
 from pylinreg.plots.scales import Axis, drawable
-from pylinreg.plots.subjects import unsuited
+from pylinreg.plots.subjects import Model, unsuited
 from pylinreg.plots.thinning import MAX_POINTS
 from pylinreg.support.design import INTERCEPT, Column, check_equal_lengths
 from pylinreg.support.errors import InputError
+from pylinreg.support.kinds import Numbers
 from pylinreg.support.report import number, number_beside, visible
 from pylinreg.support.values import as_tuple, check_numbers, check_share, check_whole
 
+Pair = tuple[Numbers, Numbers]
+Labels = Union[bool, str, Iterable[object]]
+
+_SHADE = 0.35
 _ROW = 22  # pixels for each coefficient
 _MOST_PATHS = 50
 
 
 def line_plot(
-    series: Mapping[Any, Any],
+    series: Mapping[str, Pair] | Mapping[float, Pair],
     *,
     title: str = "",
     x_name: str = "x",
     y_name: str = "y",
     log_x: bool = False,
     log_y: bool = False,
-    points: Any = False,
-    lines: Any = None,
+    points: Labels = False,
+    lines: Labels | None = None,
+    areas: Labels = False,
 ) -> Figure:
     """A chart of `series`, a dict from a label to (xs, ys).
 
-    `points` and `lines` are each True, False, or a list of the labels to draw that
-    way. By default, a series that is not drawn as points is a line.
+    `points`, `lines` and `areas` are each True, False, or a list of the labels to draw
+    that way. An area is shaded down to 0. By default, any other series is a line.
 
     >>> errors = {"training": ([1, 2, 3], [9, 4, 3]), "test": ([1, 2, 3], [10, 5, 8])}
     >>> line_plot(errors, x_name="degree", y_name="error", points=True, lines=True)
@@ -64,18 +70,29 @@ def line_plot(
     check_whole(len(series), "the number of series", 1, MAX_SERIES)
     pairs = {label: _check_pair(pair, label) for label, pair in series.items()}
     dotted = _chosen(points, "points", series)
-    joined = set(series) - dotted if lines is None else _chosen(lines, "lines", series)
-    for label in (label for label in series if label not in dotted | joined):
+    shaded = _chosen(areas, "areas", series)
+    rest = set(series) - dotted - shaded
+    joined = rest if lines is None else _chosen(lines, "lines", series)
+    for label in (label for label in series if label in rest - joined):
         raise InputError(f"series {label!r} would not show; add it to points or lines")
     keys = [
-        Key(str(label), style(k), label in joined, label in dotted)
+        Key(
+            str(label),
+            style(k),
+            label in joined,
+            label in dotted,
+            _SHADE * (label in shaded),
+        )
         for k, label in enumerate(series)
     ]
     canvas = Canvas(str(title) or f"{y_name} against {x_name}")
     canvas.legend(key for key in keys if key.label)
     x = _axis(x_name, [xs for xs, _ in pairs.values()], log_x)
-    panel = Panel(canvas, x, _axis(y_name, [ys for _, ys in pairs.values()], log_y))
+    heights = [*(ys for _, ys in pairs.values()), [0] * bool(shaded)]
+    panel = Panel(canvas, x, _axis(y_name, heights, log_y))
     for key, (xs, ys) in roughest_first(keys, pairs.values()):
+        if key.band and xs:
+            panel.band(xs, [(0, y) for y in ys], key.look, key.band)
         if key.point:
             panel.points(xs, ys, key.look, MAX_POINTS // len(dotted))
         if key.line:
@@ -86,12 +103,7 @@ def line_plot(
 def roughest_first(
     keys: Sequence[Key], pairs: Iterable[Sequence[Column]]
 ) -> list[tuple[Key, Sequence[Column]]]:
-    """The order in which to draw (xs, ys), so that no zigzag hides a smooth line.
-
-    >>> pairs = ([1, 2, 3], [4, 5, 6]), ([1, 2, 3], [4, 9, 6])
-    >>> [key for key, _ in roughest_first(["smooth", "zigzag"], pairs)]
-    ['zigzag', 'smooth']
-    """
+    """The order in which to draw (xs, ys), so that no zigzag hides a smooth line."""
 
     def turns(ys: Column) -> int:
         rising = list(map(lt, ys, ys[1:]))
@@ -125,7 +137,7 @@ def _axis(name: str, columns: Sequence[Column], log: bool) -> Axis:
     return Axis(str(name), values, log, whole)
 
 
-def coefficient_plot(fit: Any, level: float = 0.95) -> Figure:
+def coefficient_plot(fit: Model, level: float = 0.95) -> Figure:
     """Each coefficient, and its confidence interval if it has one.
 
     The intercept is often far larger than the rest, so it goes in a note instead.

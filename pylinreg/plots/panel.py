@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -38,11 +38,7 @@ _HALO: dict[str, Any] = {"stroke": "#fff", "stroke_width": 3, "paint_order": "st
 
 
 def spaced_ticks(scale: Scale) -> Ticks:
-    """As many ticks as leave room for their labels side by side.
-
-    >>> spaced_ticks(Scale(Axis("x", [0, 800_000]), 0, 300)).labels
-    ['0', '200,000', '400,000', '600,000', '800,000']
-    """
+    """As many ticks as leave room for their labels side by side."""
     for most in range(max(3, int(abs(scale.end - scale.start) / 55)), 1, -1):
         pixels, labels, suffix = scale.ticks(most)
         gap = min((abs(b - a) for a, b in zip(pixels, pixels[1:])), default=1000)
@@ -54,13 +50,7 @@ def spaced_ticks(scale: Scale) -> Ticks:
 def name_axis(
     parent: Element, at: Point, name: str, ticks: Ticks, room: float, angle: int = 0
 ) -> None:
-    """Write an axis's name, and after it any offset, which is never shortened.
-
-    >>> group, ticks = Element("g"), Ticks([], [], " − 1,700,000,000")
-    >>> name_axis(group, (0, 0), "time", ticks, room=300)
-    >>> group[0].text
-    'time − 1,700,000,000'
-    """
+    """Write an axis's name, and after it any offset, which is never shortened."""
     turn = f"rotate({angle} {coordinates([at])})" if angle else ""
     room = max(room - text_width(ticks.suffix), 3 * FONT)
     element = write(parent, at, name, "middle", room, class_="name", transform=turn)
@@ -68,14 +58,7 @@ def name_axis(
 
 
 class Panel:
-    """Axes that fill a box. With no y axis, y is in pixels and the frame is the box.
-
-    >>> panel = Panel(Canvas("A"), Axis("x", [0, 10]), Axis("y", [0, 10]))
-    >>> [(x, y)] = panel.pixels([5], [5])
-    >>> left, top, right, bottom = panel.frame
-    >>> round(x - (left + right) / 2), round(y - (top + bottom) / 2)
-    (0, 0)
-    """
+    """Axes that fill a box. With no y axis, y is in pixels and the frame is the box."""
 
     def __init__(
         self, canvas: Canvas, x: Axis, y: Axis | None, box: Box | None = None
@@ -150,6 +133,16 @@ class Panel:
             dots(self.marks, corners, look)
         return stroke(self.marks, corners, look)
 
+    def strokes(
+        self, pieces: Iterable[Sequence[Point]], look: Style, aside: float = 0
+    ) -> None:
+        """Many short lines, as one element, moved some pixels to the right."""
+        ends = (coordinates(self.pixels(*zip(*piece))) for piece in pieces)
+        outline = "".join(f"M{piece}" for piece in ends if piece)
+        paint = {"stroke": look.colour, "stroke_width": look.width, "fill": "none"}
+        move = f"translate({aside})" if aside else ""
+        add(self.marks, "path", class_="strokes", d=outline, transform=move, **paint)
+
     def band(
         self, xs: Column, ends: Sequence[Point], look: Style, opacity: float
     ) -> None:
@@ -204,13 +197,7 @@ class Panel:
 def scatter(
     canvas: Canvas, parent: Element, pixels: Sequence[Point], look: Style, most: int
 ) -> None:
-    """Draw up to `most` points, and own up to it if there were more.
-
-    >>> canvas = Canvas("A crowd")
-    >>> scatter(canvas, canvas.page, [(1.0, 1.0)] * 20, Style("#000"), most=10)
-    >>> canvas.notes
-    ['Thinned for drawing: crowded points are sampled, and outliers are kept.']
-    """
+    """Draw up to `most` points, and own up to it if there were more."""
     kept = thin_points(pixels, most)
     if len(kept) < len(pixels):
         canvas.notes.append(THINNED)

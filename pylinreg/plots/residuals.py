@@ -14,31 +14,32 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import isnan, sqrt
 
+from pylinreg.exact.columns import combine
 from pylinreg.fitting.fit import Fit
 from pylinreg.fitting.influence import influence, largest
-from pylinreg.plots.canvas import Canvas, Figure, style, write
+from pylinreg.plots.canvas import GREY, Canvas, Figure, Key, Style, style, write
 from pylinreg.plots.panel import GUIDE, Panel
 from pylinreg.plots.scales import Axis, evenly
-from pylinreg.plots.subjects import inputs_of, unsuited
+from pylinreg.plots.subjects import coefficient_of, inputs_of, unsuited
 from pylinreg.probability.distributions import Normal
-from pylinreg.support.values import name_rows
+from pylinreg.support.design import Design
+from pylinreg.support.report import number
 
+_NEEDS = "a fit from ols() or lm(), with its rows"
 _LABELLED = 3  # rows in each panel
 _MOST_POINTS = 3000  # in each panel
 
 
 def diagnostic_plot(fit: Fit) -> Figure:
-    """The four panels, with the numbers of the rows that stand out most.
+    """The four panels, with labels on the rows that stand out most.
 
     >>> from pylinreg import datasets, lm
     >>> diagnostic_plot(lm("distance ~ speed", datasets.cars()))
     <Figure: Diagnostics for distance ~ speed, 50 rows>
     """
     if not (isinstance(fit, Fit) and inputs_of(fit)):
-        raise unsuited(
-            "diagnostic_plot", "a fit from ols() or lm(), with its rows", fit
-        )
-    rows = influence(fit)
+        raise unsuited("diagnostic_plot", _NEEDS, fit)
+    rows, X = influence(fit), fit.data.X
     canvas = Canvas(f"Diagnostics for {fit.moments.subject}")
     r = rows.internally_studentized
     weights = fit.data.float_weights()
@@ -64,7 +65,7 @@ def diagnostic_plot(fit: Fit) -> Figure:
         panel.points(xs, ys, style(1)._replace(outline=""))
         panel.keep_clear(xs, ys)
         for a, b, i in zip(xs, ys, notable):
-            panel.label(a, b, str(rows.rows[i]))
+            panel.label(a, b, X.label(rows.rows[i]))
         return panel
 
     plain = Axis("weighted residual" if fit.moments.weighted else "residual", e)
@@ -79,7 +80,7 @@ def diagnostic_plot(fit: Fit) -> Figure:
     )
     last.level(0)
     _cooks_curves(last, len(fit.names))
-    canvas.notes += _notes(bool(odd), rows.lone_rows)
+    canvas.notes += _notes(X, bool(odd), rows.lone_rows)
     return canvas.figure()
 
 
@@ -115,16 +116,41 @@ def _cooks_curves(panel: Panel, p: int) -> None:
             )
 
 
-def _notes(defined: bool, lone_rows: Sequence[int]) -> list[str]:
+def _notes(X: Design, defined: bool, lone_rows: Sequence[int]) -> list[str]:
     if not defined:
         return [
             "A perfect fit: residuals are 0 or rounding, and cannot be studentised."
         ]
-    notes = [
-        "Labels are row numbers. Any orange dashes mark Cook's distances of 0.5 and 1."
-    ]
-    if lone_rows:
-        notes.append(
-            f"Leverage is 1 in {name_rows(lone_rows)}: see the first panel only."
-        )
-    return notes
+    numbers = "" if X.row_names else "Labels are row numbers. "
+    lone = f"Leverage is 1 in {X.name_rows(lone_rows)}: see the first panel only."
+    dashes = "Any orange dashes mark Cook's distances of 0.5 and 1."
+    return [numbers + dashes] + [lone] * bool(lone_rows)
+
+
+def added_variable_plot(fit: Fit, name: str | None = None) -> Figure:
+    """What "holding the others fixed" means for one coefficient, by default the first.
+
+    Take from both y and that column all that the other columns explain. The line
+    through what is left has the fit's own slope, and misses by the fit's own residuals.
+
+    >>> from pylinreg import datasets, lm
+    >>> added_variable_plot(lm("price ~ area + rooms", datasets.houses()), "rooms")
+    <Figure: price against rooms, holding the others fixed>
+    """
+    if not (isinstance(fit, Fit) and inputs_of(fit)):
+        raise unsuited("added_variable_plot", _NEEDS, fit)
+    j, solution, X = coefficient_of(fit.names, name), fit.solution, fit.data.X
+    name, slope, row = fit.names[j], fit.coefficients[j], solution.inverse[j]
+    with solution.arithmetic():  # this mixture is at right angles to the other columns
+        xs = combine(solution.columns(X), row / row[j]).floats()
+    ys = [slope * x + e for x, e in zip(xs, fit.residuals)]
+    canvas = Canvas(f"{X.encoder.response} against {name}, holding the others fixed")
+    line = Key(f"slope {number(slope)}", style(0))
+    canvas.legend([Key("data", Style(GREY), False, True), line])
+    left = "{}, less what the others explain".format
+    panel = Panel(canvas, Axis(left(name), xs), Axis(left(X.encoder.response), ys))
+    panel.points(xs, ys, Style(GREY))
+    panel.line([min(xs), max(xs)], [slope * min(xs), slope * max(xs)], line.look)
+    for i in dict.fromkeys([*largest(xs, 2), *largest(fit.residuals, 2)]):
+        panel.label(xs[i], ys[i], X.label(X.rows[i]))
+    return canvas.figure()

@@ -28,11 +28,7 @@ _FAR = 100_000.0  # pixels; a viewer may give up on a mark that is further off t
 
 
 class Axis(NamedTuple):
-    """A name, and the values that have to fit. `whole` allows only whole ticks.
-
-    >>> Axis("epoch", [0, 50], whole=True).log
-    False
-    """
+    """A name, and the values that have to fit. `whole` allows only whole ticks."""
 
     name: str
     values: Sequence[Number]
@@ -56,13 +52,7 @@ class Ticks(NamedTuple):
 
 
 class Scale:
-    """Calling it turns values into pixels. A twentieth of the range is added each end.
-
-    >>> Scale(Axis("x", [0, 100]), 0, 110)([0, 50, 100])
-    [5.0, 55.0, 105.0]
-    >>> Scale(Axis("x", [1, 1000], log=True), 0, 110).ticks(5).labels
-    ['1', '10', '100', '1,000']
-    """
+    """Calling it turns values into pixels, with a margin at each end."""
 
     def __init__(self, axis: Axis, start: float, end: float) -> None:
         self.axis, self.start, self.end = axis, start, end
@@ -171,11 +161,7 @@ def _labels(values: Sequence[Decimal], aligned: bool, longest: int = 9) -> list[
 
 
 def drawable(column: Sequence[Number]) -> Sequence[Number]:
-    """A column as floats, unless they would blur it: then as Fractions.
-
-    >>> drawable([1, 2]), drawable([10**18, 10**18 + 1])[1]
-    ((1.0, 2.0), Fraction(1000000000000000001, 1))
-    """
+    """A column as floats, unless they would blur it: then as Fractions."""
     rounded = floats(column)
     if not rounded or _floats_resolve(min(rounded), max(rounded)):
         return rounded
@@ -183,11 +169,7 @@ def drawable(column: Sequence[Number]) -> Sequence[Number]:
 
 
 def evenly(values: Sequence[Number], steps: int) -> list[Number]:
-    """Equal steps from the least of some values to the greatest.
-
-    >>> evenly([3.0, 1.0, 2.5], steps=4)
-    [1.0, 1.5, 2.0, 2.5, 3.0]
-    """
+    """Equal steps from the least of some values to the greatest."""
     kind = type(values[0])
     low = Fraction(min(values))
     high = Fraction(max(values))

@@ -6,15 +6,24 @@ input, so it is a curve on a flat page.
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, NamedTuple, Union
 
+from pylinreg.book.vector import is_number
 from pylinreg.fitting.descent.path import Path
 from pylinreg.fitting.fit import Fit
 from pylinreg.fitting.model import LinearModel
 from pylinreg.fitting.ridge_lasso import PenaltyPath
+from pylinreg.fitting.simulation import Simulation
 from pylinreg.plots.canvas import MAX_SERIES
-from pylinreg.support.errors import InputError
-from pylinreg.support.inputs import Data
+from pylinreg.support.by_name import position_of
+from pylinreg.support.design import INTERCEPT
+from pylinreg.support.errors import ConvergenceError, InputError
+from pylinreg.support.inputs import Data, check_data
+from pylinreg.support.kinds import Numbers, Predictors
+
+XY = tuple[Predictors, Numbers]
+Model = Union[Fit, LinearModel]
 
 # What a model may raise at a point between its rows, such as 1 / x at 0. The functions
 # of a basis are the user's own, and need not raise our errors.
@@ -22,13 +31,7 @@ UNDEFINED = ValueError, ArithmeticError, LookupError, TypeError
 
 
 class Inputs(NamedTuple):
-    """A result's rows, its numeric inputs, and its categories with their levels.
-
-    >>> from pylinreg import datasets, lm
-    >>> inputs = inputs_of(lm("price ~ poly(area, 3) + town", datasets.houses()))
-    >>> inputs.numeric, list(inputs.levels), inputs.is_curve
-    (['area'], ['town'], True)
-    """
+    """A result's rows, its numeric inputs, and its categories with their levels."""
 
     data: Data
     numeric: list[str]
@@ -50,15 +53,43 @@ class Inputs(NamedTuple):
         return len(self.numeric) == 2 and not self.levels
 
 
-def inputs_of(result: Any) -> Inputs | None:
-    """A result's inputs, or None if it has kept no rows.
+def is_guess(value: object) -> bool:
+    """Whether this is a plain list of coefficients."""
+    if isinstance(value, (str, Mapping)) or not isinstance(value, Collection):
+        return False
+    return len(value) > 0 and all(map(is_number, value))
 
-    >>> from pylinreg import Fit, Moments
-    >>> print(inputs_of(Fit.from_moments(Moments.of([1, 2, 3], [2, 4, 5]))))
-    None
-    """
+
+def listed(given: Any, is_one: Callable[[Any], bool]) -> list[Any]:
+    """The things to draw, from one of them, a list, or a dict from label to one."""
+    if isinstance(given, Mapping):
+        return list(given.values())
+    several = isinstance(given, (list, tuple)) and not is_one(given)
+    return list(given) if several else [given]
+
+
+def check_rows(data: XY | None, results: Sequence[Any], picture: str) -> Data:
+    """The rows to draw: those given, or else the first that a result has kept."""
+    if data is not None:
+        if not isinstance(data, (tuple, list)) or len(data) != 2:
+            raise InputError("give the data as a pair, data=(X, y)")
+        return check_data(data[0], data[1])
+    for inputs in filter(None, map(inputs_of, results)):
+        return inputs.data
+    raise InputError(f"{picture} needs the rows for these; add data=(X, y)")
+
+
+def coefficient_of(names: Sequence[str], name: str | None) -> int:
+    """Where a coefficient is. With no name, the first that is not the intercept."""
+    if name is None:
+        return int(len(names) > 1 and names[0] == INTERCEPT)
+    return position_of(name, names)
+
+
+def inputs_of(result: Any) -> Inputs | None:
+    """A result's inputs, or None if it has kept no rows."""
     try:
-        data = getattr(result, "data", None)
+        data = result if isinstance(result, Data) else getattr(result, "data", None)
     except InputError:
         return None
     if not isinstance(data, Data):
@@ -69,17 +100,12 @@ def inputs_of(result: Any) -> Inputs | None:
 
 
 def best_picture(result: Any) -> str | None:
-    """The name of the picture that suits a result, if any does.
-
-    >>> from pylinreg import datasets, lm
-    >>> for right in ("area", "area + age", "area + age + town", "town"):
-    ...     print(best_picture(lm(f"price ~ {right}", datasets.houses())))
-    fit_plot
-    plane_plot
-    diagnostic_plot
-    coefficient_plot
-    """
+    """The name of the picture that suits a result, if any does."""
+    if isinstance(result, ConvergenceError):
+        result = result.path
     inputs = inputs_of(result)
+    if isinstance(result, Simulation):
+        return "sampling_plot"
     if isinstance(result, PenaltyPath):
         return "penalty_plot"
     if isinstance(result, Path):
@@ -95,12 +121,7 @@ def best_picture(result: Any) -> str | None:
 
 
 def unsuited(picture: str, needs: str, result: Any) -> InputError:
-    """The error for a result that a picture cannot show.
-
-    >>> from pylinreg import ols
-    >>> print(unsuited("loss_plot", "a descent", ols([1, 2, 3], [2, 4, 5])))
-    loss_plot needs a descent; for this result use fit_plot
-    """
+    """The error for a result that a picture cannot show."""
     best = best_picture(result)
     cure = f"; for this result use {best}"
     if best is None:

@@ -31,7 +31,7 @@ from pylinreg.plots.canvas import (
 )
 from pylinreg.plots.panel import GRID, name_axis, scatter
 from pylinreg.plots.scales import Axis, Scale, drawable, evenly
-from pylinreg.plots.subjects import UNDEFINED, inputs_of, unsuited
+from pylinreg.plots.subjects import UNDEFINED, Model, inputs_of, unsuited
 from pylinreg.plots.thinning import MAX_POINTS
 from pylinreg.support.design import Column
 
@@ -50,9 +50,8 @@ class _View:
 
     def at(self, a: float, b: float, c: float) -> Point:
         x, y = self.corner
-        return x + a * _RIGHT[0] + b * _LEFT[0], y + a * _RIGHT[1] + b * _LEFT[
-            1
-        ] - c * _UP
+        across = x + a * _RIGHT[0] + b * _LEFT[0]
+        return across, y + a * _RIGHT[1] + b * _LEFT[1] - c * _UP
 
     def pixels(self, *columns: Column) -> list[Point]:
         shares = (scale(column) for scale, column in zip(self.scales, columns))
@@ -71,18 +70,8 @@ class _View:
             stroke(page, [at(0, 1, c), at(1, 1, c), at(1, 0, c)], GRID)
             write(page, at(-0.025, 1, c + 0.015), label, "end")
         stroke(page, [at(0, 1, 0), at(1, 1, 0), at(1, 0, 0)], GRID)
-        stroke(
-            page,
-            [
-                at(1, 1, 0),
-                at(1, 1, 1),
-                at(0, 1, 1),
-                at(1, 1, 1),
-                at(1, 0, 1),
-                at(1, 0, 0),
-            ],
-            GRID,
-        )
+        stroke(page, [at(1, 1, 0), at(1, 1, 1), at(0, 1, 1)], GRID)
+        stroke(page, [at(1, 1, 1), at(1, 0, 1), at(1, 0, 0)], GRID)
         edges = [at(0, 1, 1), at(0, 1, 0), at(0, 0, 0), at(1, 0, 0)]
         stroke(page, edges, Style(GREY, width=1))
         names = [scale.axis.name for scale in self.scales]
@@ -111,7 +100,7 @@ def _angle(x: float, y: float) -> int:
     return round(degrees(atan2(y if x > 0 else -y, abs(x))))
 
 
-def plane_plot(fit: Any) -> Figure:
+def plane_plot(fit: Model) -> Figure:
     """The rows and the fitted plane, or curved surface, over two numeric inputs.
 
     >>> from pylinreg import datasets, lm

@@ -12,7 +12,7 @@ CHAPTERS = (
     "vector matrix elimination line normal_equations losses gradients descent "
     "likelihood standard_errors qr standardizing"
 )
-_HEAD = f'''"""Linear regression in floats: the book of pylinreg {__version__}, in one file.
+_HEAD = f'''"""Linear regression in floats: the book of pylinreg {__version__}.
 
 a, b = fit_line(x, y)
 X, y = with_intercept(Matrix(rows)), Vector(y)
@@ -26,7 +26,7 @@ Numbers must be finite. The chapters in pylinreg/book derive every function.
 
 
 def book_as_one_file() -> str:
-    """The source of those chapters, with no annotations, examples or imports of ours."""
+    """Those chapters' source, with no annotations, examples or imports of ours."""
     files = ["support/errors", *(f"book/{name}" for name in CHAPTERS.split())]
     plain, parts, from_math = _Plain(), [], set[str]()
     for file in files:
