@@ -31,7 +31,9 @@ def test_durbin_watson_is_exact_on_few_rows():
     close(test.p_value, 0.003511457878982, 1e-12)  # by Imhof's integral, in mpmath
     X, y = list(zip(TABLE["x"], TABLE["z"])) * 2, [*TABLE["y"], *TABLE["y"][::-1]]
     for n, want in zip(R["sizes"], R["durbin_watson"]):
-        digits = 1e-6 if n < 9 else 1e-8  # on so few rows, R's own series is slow
+        digits = (
+            1e-7 if n in (5, 99) else 1e-10
+        )  # there, R's own series is that far off
         close(outcome(plr.durbin_watson(plr.ols(X[:n], y[:n]))), want, digits)
     origin = plr.ols(X[:12], y[:12], intercept=False)
     close(outcome(plr.durbin_watson(origin)), R["origin"], 1e-8)

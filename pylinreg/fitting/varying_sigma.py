@@ -153,9 +153,8 @@ class ScaleFit(Fit):
     scale_standard_errors: ByName[float]
     scale_test: HypothesisTest  # the likelihood ratio, against constant sigma
     scale_encoder: Encoder
-    scale_notes: tuple[str, ...]
-    # For every column of Z, its share in -log(the estimated weight) / 2.
-    scale_factors: tuple[Decimal, ...]
+    scale_solution: Solution  # which of Z's columns were kept, and why not the others
+    scale_factors: tuple[Decimal, ...]  # g, such that a row's weight is exp(-2 z·g)
     # Z's inputs that share a name with X's, or are X's: where, or None if they differ.
     shared_inputs: dict[str, int | None]
     has_weights: bool  # of the user's, besides the estimated ones
@@ -172,7 +171,7 @@ class ScaleFit(Fit):
             ratio = float((constant.solution.sse / self.solution.sse).ln())
         gain, df = max(0.0, self.n * ratio - 2 * fsum(ascent.shifts)), len(g) - 1
         p_value = ChiSquared(df).sf(gain) if df else 1.0
-        kept, names = dict(zip(of_Z.kept, g)), of_Z.names
+        names = of_Z.names
         self._set(
             scale_names=names,
             scale_encoder=Z.encoder,
@@ -183,10 +182,8 @@ class ScaleFit(Fit):
             scale_test=HypothesisTest(
                 "Constant sigma", "chi-squared", gain, p_value, [df]
             ),
-            scale_notes=of_Z.collinear,
-            scale_factors=tuple(
-                kept.get(k, Decimal(0)) for k in range(len(Z.columns) + 1)
-            ),
+            scale_solution=of_Z,
+            scale_factors=tuple(g),
             shared_inputs=_shared_inputs(constant.data.X, Z),
             has_weights=constant.weighted,
             climb=tuple(ascent.path),
@@ -248,7 +245,8 @@ class ScaleFit(Fit):
                 "the noise of a new row depends on scale=; give it as well"
             )
         Z = encoder.encode(new if scale is None else scale)
-        shifts = X.align(combine(Z.exact_columns(), self.scale_factors), "scale")
+        columns = self.scale_solution.columns(Z)
+        shifts = X.align(combine(columns, self.scale_factors), "scale")
         pairs = zip(self._noise_at(X, weights), floats(shifts))
         noise = [share * exp(2 * s) if s < 350 else inf for share, s in pairs]
         return self._around_predictions(X, noise, level)
@@ -280,7 +278,10 @@ class ScaleFit(Fit):
     @property
     def notes(self) -> tuple[str, ...]:
         """As for any fit, with a word on the estimated sigmas."""
-        dropped = (f"In scale, {why}, so it was dropped." for why in self.scale_notes)
+        dropped = (
+            f"In scale, {why}, so it was dropped."
+            for why in self.scale_solution.collinear
+        )
         caution = "Intervals and p-values are approximate: they need many rows."
         return (*super().notes, *dropped, caution)
 
