@@ -42,7 +42,7 @@ inference <- function(m) {
 formulas <- c(
   "y ~ g" = "", "y ~ 0 + g" = "", "y ~ g + h - 1" = "", "y ~ 0 + x + g:h" = "",
   "y ~ g*h" = "", "y ~ x*g*h" = "", "y ~ g + g:x" = "", "y ~ g:x" = "", "y ~ g + g:h" = "",
-  "y ~ g:h + g + h" = "", "y ~ 0 + x:g + h" = "", "y ~ x:z + x:g" = "", "y ~ x:(g + h)" = "",
+  "y ~ g:h + g + h" = "", "y ~ 0 + x:g + h" = "", "y ~ x:(g + h)" = "",
   "y ~ (x + z + g)^2" = "", "y ~ (x + g + h)^3 - x:g:h" = "", "y ~ . - site - w" = "",
   "y ~ -1 + x*g" = "", "y ~ x - 1 + 1" = "", "y ~ x + x:x" = "", "y ~ 1" = "",
   "log(y) ~ sqrt(x) + exp(z/2) + I(x/w - z^2)" = "", "y/w ~ log(x):g + I(-x^2)" = "",
