@@ -307,3 +307,21 @@ def test_penalised_coefficients_by_name():
     fit = plr.ridge_path(x, y, [1]).fits[0]
     assert fit.coefficients["x"] == 0.5
     close(fit.standardized_coefficients["x"], math.sqrt(0.5))
+
+
+def test_only_gaps_in_the_columns_that_a_fit_uses_drop_a_row():
+    want = plr.cross_validate(plr.ols, x, y)
+    table = {"x": [None, *x], "y": [3, *y], "unused": [1, 2, None, 4, 5, 6]}
+    for fit, X in [
+        (plr.ols, {"x": table["x"]}),
+        (plr.ols, [{"x": value} for value in table["x"]]),
+        (lambda rows, _: plr.lm("y ~ x", rows), table),
+    ]:
+        assert plr.cross_validate(fit, X, table["y"], missing="drop") == want
+
+
+@pytest.mark.parametrize("name", ["pandas", "polars", "pyarrow"])
+def test_other_libraries_tables_can_be_split(name):
+    library = pytest.importorskip(name)
+    table = (library.table if name == "pyarrow" else library.DataFrame)({"x": x})
+    assert plr.cross_validate(plr.ols, table, y) == plr.cross_validate(plr.ols, x, y)

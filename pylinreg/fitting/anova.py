@@ -45,17 +45,6 @@ class Anova(Listing[AnovaRow]):
     [10.0, 3.2]
     """
 
-    def _report(self) -> Report:
-        table = [["term", "df", "sum of squares", "mean square", "F", "p"]]
-        for term, df, total, mean, f_value, p in self.rows:
-            cells = [number(total), number(mean), number(f_value, 4), probability(p)]
-            table.append([term, f"{df:,}", *cells])
-        table[-1][-2:] = ["", ""]
-        undefined = [row.df for row in self.rows[:-1] if isnan(row.p_value)]
-        notes = [NO_NOISE] * any(undefined)
-        notes += ["A term with 0 df is collinear with the others."] * (0 in undefined)
-        return Report(self._title, [table], notes=notes)
-
 
 def anova(fit: Fit, type: Literal[1, 2] = 1) -> Anova:
     """Test each term in turn, main effects first (type 1), or given the others (2).
@@ -86,7 +75,19 @@ def anova(fit: Fit, type: Literal[1, 2] = 1) -> Anova:
         ]
     rows.append(_row("Residuals", fit.df_residual, fit.solution.sse, nan, nan))
     title = f"{'Sequential' if sequential else 'Type II'} analysis of variance"
-    return Anova(title + f" ({covariance.label})" * robust, rows)
+    return Anova(_report(title + f" ({covariance.label})" * robust, rows), rows)
+
+
+def _report(title: str, rows: list[AnovaRow]) -> Report:
+    table = [["term", "df", "sum of squares", "mean square", "F", "p"]]
+    for term, df, total, mean, f_value, p in rows:
+        cells = [number(total), number(mean), number(f_value, 4), probability(p)]
+        table.append([term, f"{df:,}", *cells])
+    table[-1][-2:] = ["", ""]
+    undefined = [row.df for row in rows[:-1] if isnan(row.p_value)]
+    notes = [NO_NOISE] * any(undefined)
+    notes += ["A term with 0 df is collinear with the others."] * (0 in undefined)
+    return Report(title, [table], notes=notes)
 
 
 def _row(name: str, df: int, fall: Decimal, f_value: float, p_value: float) -> AnovaRow:
@@ -126,6 +127,11 @@ def _last(fit: Fit) -> Iterator[_Outcome]:
     A dropped column may stand in for part of the term. So may the constant, in
     y ~ 0 + g + h: with g gone, h would have a column for every level.
     """
+    if margin := getattr(fit.encoder, "unlisted_margin", ""):
+        raise InputError(
+            f"two terms share {margin}, so neither can be tested given the other; "
+            f"add {margin} to the formula, which leaves the fit as it is"
+        )
     solution, columns = fit.solution, _columns(fit)
     position = {k: j for j, k in enumerate(solution.kept)}
     spare = relations(solution)
@@ -149,10 +155,9 @@ def _last(fit: Fit) -> Iterator[_Outcome]:
 
 def _categories(fit: Fit) -> set[Term]:
     """The terms that are made of categories alone."""
-    ingredients = enumerate(getattr(fit.encoder, "ingredients", ()))
-    indicators = {i for i, x in ingredients if hasattr(x, "level")}
+    parsed, levels = getattr(fit.encoder, "parsed", None), dict(fit.encoder.levels)
     return {
         term
-        for term, columns in _columns(fit).items()
-        if all(i in indicators for k in columns for i, _ in fit.encoder.recipes[k - 1])
+        for term, factors in zip(fit.encoder.terms, parsed.terms if parsed else ())
+        if all(factor.logical or factor.variable in levels for factor in factors)
     }

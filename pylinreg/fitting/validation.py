@@ -16,7 +16,13 @@ from pylinreg.exact.leverages import left_out_errors, leverages
 from pylinreg.exact.moments import Moments
 from pylinreg.exact.solution import Solution
 from pylinreg.support.datasets import generator
-from pylinreg.support.design import Design, Encoder, check_same_order, named_columns
+from pylinreg.support.design import (
+    Design,
+    Encoder,
+    check_same_order,
+    named_columns,
+    rows_as_columns,
+)
 from pylinreg.support.errors import InputError, PylinregError, SingularError
 from pylinreg.support.inputs import Data, check_data
 from pylinreg.support.kinds import Collinear, Missing, Names, Numbers, Predictors
@@ -28,6 +34,7 @@ from pylinreg.support.values import (
     check_share,
     check_whole,
     counted,
+    is_missing,
 )
 
 Split = tuple[list[int], list[int]]  # the positions to fit to, and those held back
@@ -96,7 +103,7 @@ def _shuffled(rows: int, seed: int | None) -> list[int]:
 def train_test_split(
     X: _X, y: Numbers, test_share: float = 0.25, *, seed: int | None = 0
 ) -> tuple[_X, _X, list[float], list[float]]:
-    """X_train, X_test, y_train and y_test. A table or an array keeps its form.
+    """X_train, X_test, y_train and y_test. A dict, or numpy or pandas, keeps its form.
 
     >>> train_test_split([1, 2, 3, 4], [10, 20, 30, 40])
     ([1, 2, 4], [3], [10, 20, 40], [30])
@@ -128,10 +135,11 @@ def cross_validate(
         raise InputError("give a function of X and y, such as ols, or lambda X, y: ...")
     check_same_order(X, y, weights)
     whole, y = _sliceable(X, y)
-    first = next(iter(whole), None)
-    is_table = named_columns(whole) is not None or isinstance(first, Mapping)
+    table = named_columns(whole)
+    if table is None and isinstance(whole, tuple):
+        table = rows_as_columns(whole)
     # A table may hold text, and columns that the fit ignores, so it is not checked.
-    checked = _no_columns(len(y)) if is_table else whole
+    checked = _no_columns(len(y)) if table else whole
     data = check_data(checked, y, weights=weights, missing=missing)
     kept = set(data.X.rows)
     rows = whole.rows if isinstance(whole, Design) else range(1, len(y) + 1)
@@ -140,9 +148,30 @@ def cross_validate(
     try:
         return pooled(held_out(fit, usable, data, split) for split in splits)
     except InputError:
-        if is_table and len(kept) == len(y):  # name a bad row as the user counts it
+        if table and missing == "drop" and (gaps := _gaps(fit, whole, table, data)):
+            y = [None if i in gaps else value for i, value in enumerate(y)]
+            return cross_validate(
+                fit, whole, y, folds, weights=weights, missing=missing, seed=seed
+            )
+        if table and len(kept) == len(y):  # name a bad row as the user counts it
             fit(whole, y).predict(whole)
         raise
+
+
+def _gaps(
+    fit: Callable[..., Predicts], X: Any, table: Mapping[str, Any], data: Data
+) -> set[int]:
+    """Where a column that the model uses is missing. A trial fit shows which."""
+    places = [row - 1 for row in data.X.rows]
+    columns = ((name, as_tuple(values, name)) for name, values in table.items())
+    gaps = {name: {i for i in places if is_missing(c[i])} for name, c in columns}
+    incomplete = set().union(*gaps.values())
+    whole = [k for k, i in enumerate(places) if i not in incomplete]
+    if incomplete and whole:
+        model = fit(_rows(X, list(take(places, whole))), list(take(data.y, whole)))
+        if hasattr(model, "encoder"):
+            return set().union(*(gaps.get(n, ()) for n in model.encoder.inputs))
+    return incomplete
 
 
 def _no_columns(rows: int) -> Design:

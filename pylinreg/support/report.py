@@ -112,10 +112,17 @@ class Listing(Result, Sequence[_Row]):
     """A parent class for results that are a table, of named tuples."""
 
     rows: tuple[_Row, ...]
-    _title: str
+    _shown: Report | str
 
-    def __init__(self, title: str, rows: Iterable[_Row]) -> None:
-        self._set(rows=tuple(rows), _title=title)
+    def __init__(self, shown: Report | str, rows: Iterable[_Row]) -> None:
+        self._set(rows=tuple(rows), _shown=shown)
+
+    def _report(self) -> Report:
+        """The report that was given. Given only a title, the rows' numbers."""
+        if isinstance(self._shown, Report):
+            return self._shown
+        cells = ([*map(number, row)] for row in self.rows)
+        return Report(self._shown, [[self.rows[0]._fields, *cells]])
 
     def __len__(self) -> int:
         return len(self.rows)
