@@ -48,9 +48,8 @@ def _fail(message: str) -> int:
 def _run(options: Namespace) -> int:
     """Each command loads only what it needs, to start quickly."""
     if isinstance(sys.stdout, TextIOWrapper):
-        # Data is UTF-8. Text for the eye suits the terminal, which may lack a letter.
-        for_the_eye = options.format == "text"
-        encoding = None if for_the_eye else "utf-8"
+        # All is UTF-8, but for text on a terminal, which may lack a letter.
+        encoding = None if options.format == "text" and sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     if options.command == "fit":
         from pylinreg.cli.reporting import run_fit

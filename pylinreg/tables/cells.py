@@ -71,8 +71,8 @@ class Mixed(list[Any]):
             )
         else:
             gap = f'pass na=["{cell}"] if it marks a missing value'
-            if len(cell) > 40 or not cell.isprintable() or re.search(r"\d", cell):
-                gap = "write it with no unit or currency"
+            if len(cell) > 40 or re.fullmatch(f"{_AMOUNT}|{_MEASURE}|.*[\n\"].*", cell):
+                gap = "write a plain number, with no unit or currency"
             cure = (
                 f"is not a number; {gap}, delete the row if it holds units or totals, "
                 f"or write C({quoted(name)}) if the column holds categories"

@@ -23,7 +23,7 @@ from pylinreg.tables.cells import is_missing, is_number, tidy
 
 SAMPLE_LINES = 100
 
-Batch = tuple[Sequence[Sequence[str]], Sequence[int]]  # columns, and each row's line
+Cells = Sequence[Sequence[str]]  # as columns
 
 
 class Layout(NamedTuple):
@@ -271,8 +271,8 @@ def _has_data(rows: list[list[str]], j: int) -> bool:
     return any(row[j].strip() for row in rows if j < len(row))
 
 
-def batches(lines: Iterator[str], layout: Layout, max_cells: int) -> Iterator[Batch]:
-    """Chunks of the data as columns of text, with the line that each row starts on."""
+def batches(lines: Iterator[str], layout: Layout, max_cells: int) -> Iterator[tuple[Cells, Sequence[int], bool]]:
+    """Chunks of the data, each row's line, and whether the file is known to end."""
     # What is done once per chunk, such as adding its sums, grows with the width.
     width = len(layout.names)
     size = max(1, max_cells // width, 2 * width if width > 100 else 0)
@@ -292,7 +292,7 @@ def batches(lines: Iterator[str], layout: Layout, max_cells: int) -> Iterator[Ba
             columns, numbers = _to_columns(rows, layout)
         if numbers:
             empty = False
-            yield columns, numbers
+            yield columns, numbers, len(group) < size
     if empty:
         raise CsvError(
             "the file has a header but no rows of data; pass header=False if that "
@@ -300,7 +300,7 @@ def batches(lines: Iterator[str], layout: Layout, max_cells: int) -> Iterator[Ba
         )
 
 
-def _plain_columns(lines: list[str], layout: Layout) -> Sequence[Sequence[str]]:
+def _plain_columns(lines: list[str], layout: Layout) -> Cells:
     """Full rows with no quotes are cut by one split. Any others give nothing."""
     text, mark, step = "".join(lines), layout.separator, len(layout.names) + 1
     if '"' in text or None in layout.names or mark == " ":
@@ -314,7 +314,7 @@ def _plain_columns(lines: list[str], layout: Layout) -> Sequence[Sequence[str]]:
     return [cells[j:-1:step] for j in range(step - 1)]
 
 
-def _to_columns(rows: dict[int, list[str]], layout: Layout) -> Batch:
+def _to_columns(rows: dict[int, list[str]], layout: Layout) -> tuple[Cells, list[int]]:
     """Drop empty rows, refuse ragged ones, and transpose."""
     names = layout.names
     spare = [j for j, name in enumerate(names) if name is None]

@@ -133,15 +133,15 @@ class Reader(NamedTuple):
             converter.text, converter.na = text, na
             guard = TotalsGuard(layout.names, converter)
             data = batches(chain(sample[layout.skip :], lines), layout, CHUNK_CELLS)
-            for cells, numbers in progress(
-                data, "row", size=lambda batch: len(batch[1])
-            ):
+            for cells, numbers, last in progress(data, "row", size=lambda b: len(b[1])):
                 named = dict(zip(layout.names, cells))
                 chosen = {name: named.pop(name) for name in wanted}
                 others = (named[name] for name in named if name and name not in text)
                 table = Table(converter.convert(chosen, numbers, others))
                 table.lines = list(numbers)
                 guard.add(cells, numbers, table)
+                if last:  # or a model might trip over the totals, and say less
+                    guard.finish()
                 yield table, chosen, converter
             guard.finish()
 

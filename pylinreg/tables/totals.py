@@ -9,11 +9,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import chain
 from math import isclose
 from typing import Any
 
 from pylinreg.support.errors import CsvError
 from pylinreg.tables.cells import Converter, is_number, plain
+from pylinreg.tables.layout import Cells
 
 _LABEL = (
     r"(?i)(?:grand |sub-?|overall )?(?:(totals?|totale|totaal|totalt|sum|summe|summa"
@@ -24,8 +26,6 @@ _LABEL = (
 _LAST_ROWS = 8  # room for a block of totals, means and the like
 _OTHER_SUMMARY = r"(?i)(min(imum)?|max(imum)?|count|n|sd|std.*)\b"
 _NO_VALUE = str, type(None)
-
-Cells = Sequence[Sequence[str]]
 
 
 class TotalsGuard:
@@ -58,8 +58,11 @@ class TotalsGuard:
         self.rows += len(lines)
 
     def finish(self) -> None:
-        """Check the last rows of the file."""
-        *cells, lines = ([x for p in parts for x in p] for parts in zip(*self.recent))
+        """Check the last rows of the file, unless that is done."""
+        if not self.recent:
+            return
+        *cells, lines = (list(chain(*parts)) for parts in zip(*self.recent))
+        self.recent = []
         for row in range(max(len(lines) - _LAST_ROWS, 1), len(lines)):
             self._check_label(cells, lines, row)
         # Small numbers add up by chance, so ask for two signs and enough rows.
