@@ -94,7 +94,7 @@ def information_of_w(X: Matrix, sigmas: Vector) -> Matrix:
     Matrix([[0.5, 0.5],
             [0.5, 1.0]])
     """
-    A = Matrix(column / sigmas for column in X.columns)
+    A = Matrix(column / sigmas for column in X.columns)  # the sum is A Aᵀ
     return Matrix.symmetric([[a @ b for b in A[: j + 1]] for j, a in enumerate(A)])
 
 

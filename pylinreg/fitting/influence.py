@@ -15,7 +15,6 @@ from pylinreg.exact.solution import Solution
 from pylinreg.fitting.covariance import Covariance
 from pylinreg.fitting.fit import Fit, Floats
 from pylinreg.fitting.hypotheses import check_fit
-from pylinreg.support.design import Design
 from pylinreg.support.report import Record, Report, Result, number, records
 
 
@@ -44,7 +43,6 @@ class Influence(Result):
     """
 
     rows: tuple[int, ...]
-    fitted: Floats
     residuals: Floats
     leverage: Floats
     internally_studentized: Floats
@@ -53,7 +51,7 @@ class Influence(Result):
     left_out_errors: Floats
     press: float
     lone_rows: tuple[int, ...]  # of leverage 1: the fit has to pass through them
-    _X: Design
+    _fit: Fit
 
     def __init__(self, fit: Fit) -> None:
         h, rests = leverages(fit.solution, fit.data)
@@ -65,9 +63,8 @@ class Influence(Result):
         errors = left_out_errors(fit.residuals, rests)
         weights = fit.data.float_weights()
         self._set(
-            _X=fit.data.X,
+            _fit=fit,
             rows=fit.rows,
-            fitted=fit.fitted,
             residuals=fit.residuals,
             leverage=h,
             internally_studentized=tuple(u),
@@ -81,15 +78,20 @@ class Influence(Result):
         )
 
     @property
+    def fitted(self) -> Floats:
+        """The prediction for each fitted row."""
+        return self._fit.fitted
+
+    @property
     def labels(self) -> tuple[str, ...]:
         """What each fitted row is called."""
-        return tuple(map(self._X.label, self.rows))
+        return tuple(map(self._fit.data.X.label, self.rows))
 
     def records(self) -> list[Record]:
         """A dict per row, for json, csv or pandas. Named rows have a `label` too."""
         return records(
             row=self.rows,
-            **({"label": self.labels} if self._X.row_names else {}),
+            **({"label": self.labels} if self._fit.data.X.row_names else {}),
             fitted=self.fitted,
             residual=self.residuals,
             leverage=self.leverage,
@@ -103,12 +105,13 @@ class Influence(Result):
         table = [["row", "residual", "studentised", "leverage", "Cook's distance"]]
         for i in largest(self.cooks_distance, 10):
             cells = (number(c[i], 4) for c in (*columns, self.cooks_distance))
-            table.append([self._X.label(self.rows[i]), *cells])
+            table.append([self._fit.data.X.label(self.rows[i]), *cells])
         notes = []
         if self.lone_rows:
+            lone = self._fit.data.X.name_rows(self.lone_rows)
             notes.append(
-                f"Leverage is 1 in {self._X.name_rows(self.lone_rows)}, which leaves "
-                "PRESS and the other values there undefined."
+                f"Leverage is 1 in {lone}, which leaves PRESS "
+                "and the other values there undefined."
             )
         if len(table) == 1:
             notes.append("The fit is perfect, so no row can stand out.")
