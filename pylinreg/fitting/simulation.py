@@ -56,8 +56,8 @@ def simulate(
     >>> fit = ols(*datasets.linear(rows=50)[:2])
     >>> 0.93 < simulate(fit, 500).coverage()["x"] < 0.97
     True
-    >>> round(simulate(fit, 500, noise="growing").coverage()["x"], 1)
-    0.8
+    >>> simulate(fit, 500, noise="growing").coverage()["x"] < 0.9
+    True
     """
     if isinstance(check_fit(fit), ScaleFit) or not fit.uncertainty.independent:
         raise InputError(

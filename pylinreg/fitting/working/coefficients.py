@@ -117,7 +117,7 @@ def solve_matrix(fit: Fit, sheet: Sheet) -> Solved:
         X = Matrix(rows.columns).T
         weighted = Matrix(rows.weights * c for c in X.columns) if fit.weighted else X.T
         table = [[*row, total] for row, total in zip(weighted @ X, weighted @ rows.y)]
-    table = [[sheet.column([x])[0] for x in row] for row in table[:MOST_COLUMNS]]
+    table = [list(sheet.row(row, p)) for row in table[:MOST_COLUMNS]]
     columns = {symbols[j]: [row[j] for row in table] for j in shown}
     sheet.table({f"{Xt}X": symbols, **columns, f"{Xt}y": [row[-1] for row in table]})
     sheet.step(f"Solving {Xt}X w = {Xt}y", "elimination")
@@ -152,21 +152,18 @@ def _eliminate(
     )
     for k in range(p):
         sheet.say(f"Divide R{k + 1} by its pivot, ", rows[k][k], ".")
-        rows[k] = Vector(sheet.column([x], 4)[0] for x in rows[k] / rows[k][k])
+        rows[k] = sheet.row(rows[k] / rows[k][k], p)
         for i in (i for i in range(p) if i != k):
             sheet.say(
                 f"From R{i + 1} subtract ", rows[i][k], f" times the new R{k + 1}."
             )
-            rows[i] = Vector(
-                sheet.column([x], 4)[0] for x in clear(rows[i], rows[k], k)[1]
-            )
+            rows[i] = sheet.row(clear(rows[i], rows[k], k)[1], p)
         heads = [*symbols, "right", *(f"I{j + 1}" for j in range(p))]
         sheet.table(
             {"": [f"R{i + 1}" for i in range(p)], **dict(zip(heads, zip(*rows)))}
         )
     sheet.say("So the coefficients w are on the right.")
-    w, diagonal = [row[p] for row in rows], [rows[j][p + 1 + j] for j in range(p)]
-    return [x.show(6) for x in w], diagonal
+    return [row[p] for row in rows], [rows[j][p + 1 + j] for j in range(p)]
 
 
 def _total(fit: Fit, sheet: Sheet, sums: Matrix) -> Traced:

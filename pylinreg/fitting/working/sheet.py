@@ -82,6 +82,11 @@ class Sheet:
         self._results += (x.show(places=places) for x in results)
         return results
 
+    def row(self, results: Iterable[Traced], right: int) -> Vector:
+        """An equation. Each entry has its own decimals, and the right side the most."""
+        pairs = enumerate(results)
+        return Vector(self.column([x], 6 if j == right else 4)[0] for j, x in pairs)
+
     def table(self, columns: Mapping[str, Sequence[object]], rows: int = 0) -> None:
         """A table, which says so if there are more `rows` than it has."""
         cells = [list(columns), *zip(*columns.values())]
