@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections.abc import Iterator
-from copy import copy
 from typing import Any
 
 import pylinreg as plr
@@ -112,6 +111,8 @@ class Job:
 
 def _without_blank_groups(table: Table, formula: str, cluster: str) -> Table:
     """A row with no group loses its response, so the fit drops it and counts it."""
+    from copy import copy  # slow to import
+
     groups = table[find_column(cluster, table)]
     name = find_column(next(iter(Formula(formula, table).roles())), table)
     table = copy(table)

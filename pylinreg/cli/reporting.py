@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from collections import namedtuple
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import pylinreg as plr
 from pylinreg.cli.files import protect
 from pylinreg.cli.fitting import Job
-from pylinreg.cli.options import QUESTIONS, STATISTICAL, given
+from pylinreg.cli.options import QUESTIONS, STATISTICAL, given, in_our_words
 from pylinreg.support.errors import InputError
 from pylinreg.support.report import Listing
 
@@ -32,8 +33,10 @@ def run_fit(options: Namespace) -> None:
     elif options.format == "python":
         print(fit.to_python())
     else:
-        parts = [plr.side_by_side(*fits) if others else fit, *(a for _, a in answers)]
-        print("\n\n".join(part.summary(options.format) for part in parts))
+        print((plr.side_by_side(*fits) if others else fit).summary(options.format))
+        for key, answer in answers:
+            text = answer.summary(options.format)
+            print(f"\n{in_our_words(text) if key == 'diagnostics' else text}")
 
 
 def _check(options: Namespace) -> None:
@@ -73,16 +76,10 @@ def _answers(fit: Any, options: Namespace) -> Iterator[tuple[str, Any]]:
         title = (
             f"Inverse prediction, with {100 * level.get('level', 0.95):g}% intervals"
         )
-        yield "inverse", Listing(title, (_Reading(y, *row) for y, row in rows))
+        Reading = namedtuple("Reading", "y x low high")
+        yield "inverse", Listing(title, (Reading(y, *row) for y, row in rows))
     if options.explain:
         yield "explanation", plr.explain(fit)
-
-
-class _Reading(NamedTuple):
-    y: float
-    x: float
-    low: float
-    high: float
 
 
 def _record(

@@ -23,22 +23,10 @@ from pylinreg.tables.syntax import quoted
 
 # Among labels only these spellings are missing: Na is sodium, and None a dose.
 NO_LABEL = {"", "NA", "N/A", "n/a", "#N/A", "#NV", "<NA>", "NaN", "nan", "NULL"}
-_NO_NUMBER = {cell.lower() for cell in NO_LABEL} | {"none", "-nan", "n.a.", "."}
-_REGIONS = {"EU", "EMEA", "APAC", "LATAM"}  # beside these, NA is North America
-_TRUTHS = {"true": True, "false": False, "wahr": True, "falsch": False}
-# R writes a missing value as NA and the label as "NA", but the csv module drops
-# quotes. So the label is tagged beforehand, with a character that strip() removes.
-QUOTED = "\x1f"
-
-_SPACERS = " \u00a0\u202f\u2009'’"  # between thousands, under either decimal mark
-_OTHER_MARK = {".": ",", ",": "."}
-_NUMBER = {
-    mark: re.compile(
-        rf"[-+−]?(?=[{mark}]?\d)"
-        rf"(?:\d*|[1-9]\d?\d?(?:[{other}{_SPACERS}]\d\d\d)+"
-        rf"|[1-9]\d?(?:[{other}]\d\d)+,\d\d\d)"  # 12,34,567 in India
-        rf"(?:[{mark}]\d*)?(?:[eE][-+−]?\d+)?"
-    ).fullmatch
+_NO_NUMBER = {
+    mark: rf"[-+−]?(?=[{mark}]?\d)(?:\d*|[1-9]\d?\d?(?:[{other}{_SPACERS}]\d\d\d)+"
+    rf"|[1-9]\d?(?:[{other}]\d\d)+,\d\d\d)"  # 12,34,567 in India
+    rf"(?:[{mark}]\d*)?(?:[eE][-+−]?\d+)?"
     for mark, other in _OTHER_MARK.items()
 }
 # Meant as a number, though not one: $5, <0.1, (12), 7%, inf, and with a unit, 5 kg.
@@ -62,7 +50,7 @@ class Mixed(list[Any]):
         if self.origin is None:
             return self.problem
         (name, lines, mark), cell = self.origin, self[i] or ""
-        if _NUMBER[mark](cell):
+        if _fits(cell, mark):
             cure = "is outside the range of floats; rescale the column"
         elif is_number(cell):
             cure = (
@@ -96,17 +84,24 @@ def is_missing(cell: str) -> bool:
     return cell.strip().lower() in _NO_NUMBER
 
 
+def _fits(cell: str, mark: str) -> bool:
+    """Is this a number under `mark`? Most cells are settled without the pattern."""
+    if cell.removeprefix("-").replace(mark, "", 1).isdecimal():
+        return True
+    return not cell[:1].isalpha() and bool(cell and re.fullmatch(_NUMBER[mark], cell))
+
+
 def is_number(cell: str) -> bool:
     """Is this cell a number, under one decimal mark or the other?"""
-    cell = cell.strip()
-    return bool(_NUMBER["."](cell) or _NUMBER[","](cell))
+    return _fits(cell := cell.strip(), ".") or _fits(cell, ",")
 
 
 def plain(cell: str, mark: str, point: str = ".") -> str | None:
     """A cell that is a number under `mark`, with no thousands separators."""
-    if not _NUMBER[mark](cell := cell.strip()):
+    if not _fits(cell := cell.strip(), mark):
         return None
-    cell = re.sub(f"[{_OTHER_MARK[mark]}{_SPACERS}]", "", cell)
+    for spacer in _OTHER_MARK[mark] + _SPACERS:
+        cell = cell.replace(spacer, "")
     return cell.replace("−", "-").replace(mark, point)
 
 
@@ -132,7 +127,7 @@ def _has_mark(cells: Sequence[str], marks: str = ".,") -> bool:
 def _proven_mark(columns: Iterable[Sequence[str]]) -> str | None:
     """The decimal mark of the first cell that is a number under only one."""
     for cell in (c.strip() for cells in columns if _has_mark(cells) for c in cells):
-        marks = [mark for mark in ".," if _NUMBER[mark](cell)]
+        marks = [mark for mark in ".," if _fits(cell, mark)]
         if len(marks) == 1:
             return marks[0]
     return None
@@ -217,7 +212,7 @@ class Converter:
             else:
                 doubt = _may_be_thousands(cells, mark or ".", proven=mark is not None)
             for line, cell in zip(lines, map(str.strip, cells)) if doubt else ():
-                if _has_mark(cell) and _NUMBER["."](cell) and _NUMBER[","](cell):
+                if _has_mark(cell) and _fits(cell, ".") and _fits(cell, ","):
                     raise CsvError(
                         f"{_place(line, name, cell)} could have decimals or "
                         'thousands; pass decimal="." or decimal=","'

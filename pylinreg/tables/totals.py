@@ -66,10 +66,10 @@ class TotalsGuard:
         for row in range(max(len(lines) - _LAST_ROWS, 1), len(lines)):
             self._check_label(cells, lines, row)
         # Small numbers add up by chance, so ask for two signs and enough rows.
+        sums = sum(map(self._ends_in_sum, self.names, cells))
         gap = any(c[0].strip() and not c[-1].strip() for c in cells)
         words = (word for c in cells for word in c[-1].split())
-        hint = gap or any(re.fullmatch(_LABEL, word) for word in words)
-        sums = sum(map(self._ends_in_sum, self.names, cells))
+        hint = sums > 0 and (gap or any(re.fullmatch(_LABEL, word) for word in words))
         if sums + hint >= 2 and self.rows > (3 if hint and sums > 1 else 6):
             raise CsvError(
                 f"line {lines[-1]} holds the totals of the rows above it; delete "
