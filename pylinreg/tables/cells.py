@@ -23,7 +23,16 @@ from pylinreg.tables.syntax import quoted
 
 # Among labels only these spellings are missing: Na is sodium, and None a dose.
 NO_LABEL = {"", "NA", "N/A", "n/a", "#N/A", "#NV", "<NA>", "NaN", "nan", "NULL"}
-_NO_NUMBER = {
+_NO_NUMBER = {cell.lower() for cell in NO_LABEL} | {"none", "-nan", "n.a.", "."}
+_REGIONS = {"EU", "EMEA", "APAC", "LATAM"}  # beside these, NA is North America
+_TRUTHS = {"true": True, "false": False, "wahr": True, "falsch": False}
+# R writes a missing value as NA and the label as "NA", but the csv module drops
+# quotes. So the label is tagged beforehand, with a character that strip() removes.
+QUOTED = "\x1f"
+
+_SPACERS = " \u00a0\u202f\u2009'’"  # between thousands, under either decimal mark
+_OTHER_MARK = {".": ",", ",": "."}
+_NUMBER = {
     mark: rf"[-+−]?(?=[{mark}]?\d)(?:\d*|[1-9]\d?\d?(?:[{other}{_SPACERS}]\d\d\d)+"
     rf"|[1-9]\d?(?:[{other}]\d\d)+,\d\d\d)"  # 12,34,567 in India
     rf"(?:[{mark}]\d*)?(?:[eE][-+−]?\d+)?"
@@ -59,7 +68,7 @@ class Mixed(list[Any]):
             )
         else:
             gap = f'pass na=["{cell}"] if it marks a missing value'
-            if len(cell) > 40 or re.fullmatch(f"{_AMOUNT}|{_MEASURE}|.*[\n\"].*", cell):
+            if len(cell) > 40 or re.fullmatch(f'{_AMOUNT}|{_MEASURE}|.*[\n"].*', cell):
                 gap = "write a plain number, with no unit or currency"
             cure = (
                 f"is not a number; {gap}, delete the row if it holds units or totals, "

@@ -271,7 +271,9 @@ def _has_data(rows: list[list[str]], j: int) -> bool:
     return any(row[j].strip() for row in rows if j < len(row))
 
 
-def batches(lines: Iterator[str], layout: Layout, max_cells: int) -> Iterator[tuple[Cells, Sequence[int], bool]]:
+def batches(
+    lines: Iterator[str], layout: Layout, max_cells: int
+) -> Iterator[tuple[Cells, Sequence[int], bool]]:
     """Chunks of the data, each row's line, and whether the file is known to end."""
     # What is done once per chunk, such as adding its sums, grows with the width.
     width = len(layout.names)
