@@ -260,7 +260,7 @@ def test_bad_input(X, values, options, message):
             lambda fit: fit.predict([[1, 2]]),
             "takes 1 predictor but the new rows have 2",
         ),
-        (lambda fit: fit.predict(3), "give a list"),
+        (lambda fit: fit.predict(None), "give a list"),
         (lambda fit: fit.predict([1, None]), "missing in row 2"),
         (lambda fit: fit.predict([1.7e308]), "outside the range"),
         (lambda fit: fit.confidence_intervals(95), "between 0 and 1"),

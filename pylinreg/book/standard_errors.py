@@ -51,7 +51,8 @@ def covariance(inverse: Matrix, s2: Number) -> Matrix:
     >>> print(*V[0], *V[1])
     88/75 -8/25 -8/25 8/75
     """
-    return s2 * inverse
+    V: Matrix = s2 * inverse
+    return V
 
 
 def standard_errors(variances: Vector, root: Function = sqrt) -> Vector:
@@ -109,8 +110,8 @@ def interval(
 def variance_at(x: Vector, V: Matrix) -> Number:
     """xᵀV x, the variance of the prediction x·w for a row x.
 
-    Its miss is Σ xⱼ missⱼ, whose square averages Σ Σ xⱼ xₖ Vⱼₖ. With (XᵀX)⁻¹ in place of
-    V, we get the variance as a share of σ². It is least in the middle of the data:
+    Its miss is Σ xⱼ missⱼ, whose square averages Σ Σ xⱼ xₖ Vⱼₖ. With (XᵀX)⁻¹ for V, we
+    get the variance as a share of σ². It is least in the middle of the data:
 
     >>> inverse = Matrix([[1.1, -0.3], [-0.3, 0.1]])
     >>> [round(variance_at(Vector([1, x]), inverse), 1) for x in (1, 3, 5, 10)]

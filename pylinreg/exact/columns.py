@@ -1,12 +1,7 @@
 """A column of numbers held with no rounding: integers over one denominator.
 
-Every float is an integer times a power of two, and every decimal an integer times a
-power of ten. So a whole column can share a denominator:
-
-    0.5, 1.25, 3  =  (2, 5, 12) / 4
-
-Python's integers never round, so sums and products of such columns are exact. They
-cost a few times what floats cost, and a small part of what Fractions would.
+The book's chapter on exact sums says why. They cost a few times what floats cost, and
+a small part of what Fractions would.
 """
 
 from __future__ import annotations
@@ -15,13 +10,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import repeat
-from math import frexp, hypot, lcm, trunc
-from operator import floordiv, mul, truediv
+from math import frexp, gcd, hypot, trunc
+from operator import mul, truediv
 from typing import Any
 
+from pylinreg.book.exact_sums import binary_places
 from pylinreg.support.errors import InputError
 from pylinreg.support.frozen import Frozen
-from pylinreg.support.values import WHOLE_FLOATS, Number
+from pylinreg.support.values import COARSE_BITS, WHOLE_FLOATS, Number, coarse_rounding
 
 NOISE = Fraction(4, 2**53)  # a few times the share by which a float may be off
 MAX_DENOMINATOR_BITS = 20_000  # floats need at most 1,074
@@ -33,10 +29,6 @@ class ExactColumn(Frozen, Sequence[Number]):
     `rounded` says that they came from floats, which stand for numbers that were
     rounded on their way in: the float 0.1 is not one tenth. It counts in roundings of
     a Python float, so it is 0 or 1 unless the floats were of a coarser kind.
-
-    >>> x = ExactColumn([2, 5, 12], 4)
-    >>> (x * x).floats(), x.dot(x)
-    ((0.25, 1.5625, 9.0), Fraction(173, 16))
     """
 
     integers: Sequence[int]
@@ -46,7 +38,9 @@ class ExactColumn(Frozen, Sequence[Number]):
     def __init__(
         self, integers: Iterable[int], denominator: int = 1, rounded: int = False
     ) -> None:
-        self._set(integers=tuple(integers), denominator=denominator, rounded=rounded)
+        fields = vars(self)  # quicker than _set, and columns are made by the thousand
+        fields["integers"] = tuple(integers)
+        fields["denominator"], fields["rounded"] = denominator, rounded
 
     def __len__(self) -> int:
         return len(self.integers)
@@ -83,6 +77,11 @@ class ExactColumn(Frozen, Sequence[Number]):
         """The length of the longest integer."""
         return max(map(int.bit_length, self.integers), default=0)
 
+    @cached_property
+    def norm_bits(self) -> int:
+        """A length in bits that the root of the integers' sum of squares is within."""
+        return self.bits + (len(self).bit_length() + 1) // 2
+
     def at_face_value(self) -> ExactColumn:
         """The same numbers, no longer suspected of having been rounded."""
         return self.copy_with(rounded=False)
@@ -93,44 +92,39 @@ class ExactColumn(Frozen, Sequence[Number]):
 
 
 def exact(values: Sequence[Number]) -> ExactColumn:
-    """Checked numbers of any kind, over one denominator.
-
-    >>> thirds = exact([Fraction(1, 3), 2, 0.5])
-    >>> thirds.integers, thirds.denominator
-    ((2, 12, 3), 6)
-    >>> exact([0.1]).rounded, exact([1.0, 2.0]).rounded
-    (True, False)
-    """
+    """Checked numbers of any kind, over one denominator."""
     if isinstance(values, ExactColumn):
         return values
     kinds = set(map(type, values))
     if kinds <= {int, bool}:
         return ExactColumn(values)
-    if kinds <= {float, int, bool} and _below_whole_floats(values):
+    if kinds <= {float, int, bool} and _below_whole_floats(
+        values, norm := hypot(*values)
+    ):
         if not any(value % 1 for value in values):
             return ExactColumn(map(trunc, values))
-        # A float has 53 bits, so the scale that makes the smallest whole suits all.
-        shift = (
-            53 - frexp(min(map(abs, values)) or min(map(abs, filter(None, values))))[1]
-        )
-        if shift < 1024 - 53:
-            scaled = map(mul, values, repeat(2.0**shift))
-            return ExactColumn(map(float.__trunc__, scaled), 2**shift, rounded=True)
+        smallest = min(map(abs, values)) or min(map(abs, filter(None, values)))
+        if (places := binary_places(smallest)) < 1024 - 53:
+            scaled = map(mul, values, repeat(2.0**places))
+            column = ExactColumn(map(float.__trunc__, scaled), 1 << places, True)
+            column._set(norm_bits=frexp(norm * 1.001)[1] + places)
+            return column
+    if not kinds.isdisjoint(COARSE_BITS):
+        column = exact([float(v) if isinstance(v, float) else v for v in values])
+        return column.copy_with(rounded=max(column.rounded, coarse_rounding(values)))
     return _from_ratios(values)
 
 
-def _below_whole_floats(values: Sequence[Number]) -> bool:
+def _below_whole_floats(values: Sequence[Number], norm: float) -> bool:
     """The length of the whole column is a quick way to settle the usual case."""
-    return bool(
-        hypot(*values) < WHOLE_FLOATS / 2 or max(map(abs, values)) < WHOLE_FLOATS
-    )
+    return bool(norm < WHOLE_FLOATS / 2 or max(map(abs, values)) < WHOLE_FLOATS)
 
 
 def _from_ratios(values: Sequence[Number]) -> ExactColumn:
     tops, bottoms = zip(*[value.as_integer_ratio() for value in values])
-    denominator = 1
-    for bottom in set(bottoms):
-        denominator = lcm(denominator, bottom)
+    denominator, distinct = 1, set(bottoms)
+    for bottom in distinct:
+        denominator *= bottom // gcd(denominator, bottom)
         if denominator.bit_length() > MAX_DENOMINATOR_BITS:
             raise InputError(
                 "a column's numbers need a common denominator of more than "
@@ -138,16 +132,12 @@ def _from_ratios(values: Sequence[Number]) -> ExactColumn:
             )
     floats = (value for value in values if type(value) is float)
     rounded = any(value % 1 or abs(value) >= WHOLE_FLOATS for value in floats)
-    scales = map(floordiv, repeat(denominator), bottoms)
+    scales = map({b: denominator // b for b in distinct}.__getitem__, bottoms)
     return ExactColumn(map(mul, tops, scales), denominator, rounded)
 
 
 def combine(columns: Sequence[ExactColumn], factors: Iterable[Number]) -> ExactColumn:
-    """The column factors[0] * columns[0] + factors[1] * columns[1] + ...
-
-    >>> list(combine([exact([1, 1]), exact([10, 20])], [5, 0.5]))
-    [Fraction(10, 1), Fraction(15, 1)]
-    """
+    """The column factors[0] * columns[0] + factors[1] * columns[1] + ..."""
     scales = exact([Fraction(f) / c.denominator for c, f in zip(columns, factors)])
     parts = []
     for column, scale in zip(columns, scales.integers):
@@ -158,11 +148,7 @@ def combine(columns: Sequence[ExactColumn], factors: Iterable[Number]) -> ExactC
 
 
 def floats(values: Sequence[Number]) -> tuple[float, ...]:
-    """Any column as floats.
-
-    >>> floats([1, Fraction(1, 4)])
-    (1.0, 0.25)
-    """
+    """Any column as floats."""
     if isinstance(values, ExactColumn):
         return values.floats()
     return _checked(map(float, values))
@@ -179,11 +165,7 @@ def _checked(results: Iterable[float]) -> tuple[float, ...]:
 
 
 def take(values: Sequence[Any], positions: Iterable[int]) -> Sequence[Any]:
-    """Some of a column's values. An exact column stays exact.
-
-    >>> take([10, 20, 30], [2, 0])
-    (30, 10)
-    """
+    """Some of a column's values. An exact column stays exact."""
     if isinstance(values, ExactColumn):
         return values.copy_with(integers=take(values.integers, positions))
     return tuple([values[i] for i in positions])

@@ -1,60 +1,95 @@
-"""Leverage: how hard a row pulls the fit toward itself.
+"""xᵀA x for every row x: leverages, and the variances of predictions.
 
-The fitted values are X (XᵀX)⁻¹ Xᵀ y, so each is a weighted sum of all the y. The
-weight that a row's own y gets is its *leverage*,
-
-    h = xᵀ (XᵀX)⁻¹ x      (times the row's weight, in a weighted fit)
-
-It lies between 0 and 1, and is large for a row whose x is far from the others'.
-
-Leverage tells what a fit would do without a row, with no need to fit again. Replace
-the row's y by what the other rows predict for it, a change of d. The row now sits on
-their fit and so changes nothing: its fitted value is that prediction. But a fitted
-value moves h times as far as its own y, so the old residual was d - h d. Hence
-
-    the error when the row is left out  =  d  =  residual / (1 - h)
-
-At h = 1 the row has a coefficient to itself, and the others cannot predict it at all.
+A few rows go through the book's formula in Decimals. Many rows go through packed sums,
+with A cut to the digits that its cancelling needs.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import repeat
 from math import nan
+from operator import mul
 
-from pylinreg.exact.columns import ExactColumn, exact
-from pylinreg.exact.decimals import precision
-from pylinreg.exact.packing import quadratic_form
+from pylinreg.book.leverage import left_out_error, leverage, residual_share
+from pylinreg.book.matrix import Matrix
+from pylinreg.book.standard_errors import variance_at
+from pylinreg.book.vector import Vector
+from pylinreg.exact.columns import ExactColumn, exact, floats, take
+from pylinreg.exact.decimals import precision, to_decimal
+from pylinreg.exact.packing import Columns, quadratic_form
+from pylinreg.exact.patterns import bands, mostly_zero, nonzero
 from pylinreg.exact.solution import Solution
 from pylinreg.support.inputs import Data
 
+Floats = tuple[float, ...]
+_FEW_ROWS = 5
+_NEAR_ONE = 0.999  # beyond this, the float 1 - h would have under 13 digits
 
-def leverages(
-    solution: Solution, data: Data
-) -> tuple[tuple[float, ...], tuple[float, ...]]:
-    """Each row's h, and its 1 - h, which near h = 1 could not be had from the floats.
 
-    >>> from pylinreg.exact.moments import Moments
-    >>> from pylinreg.support.inputs import check_data
-    >>> data = check_data([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
-    >>> leverages(Solution(Moments(data)), data)
-    ((0.6, 0.3, 0.2, 0.3, 0.6), (0.4, 0.7, 0.8, 0.7, 0.4))
-    """
-    with precision(solution.digits):
-        inverse = solution.inverse * Decimal(1)  # no more digits than are right
-    h = quadratic_form(inverse, solution.columns(data.X))
-    if data.weights is not None:
-        h = h * exact(data.weights)
-    rest = ExactColumn((h.denominator - top for top in h.integers), h.denominator)
-    blur = float(solution.blur)
-    return h.floats(), tuple(x if x > blur else 0.0 for x in rest.floats())
+def leverages(solution: Solution, data: Data) -> tuple[Floats, Floats]:
+    """Each row's h, and its 1 - h, which is exactly 0 where the fit has no choice."""
+    columns, inverse = solution.columns(data.X), solution.inverse
+    weights = None if data.weights is None else exact(data.weights)
+    h = shares(solution, inverse, columns, 66, weights)
+    rests = list(map(residual_share, h))
+    with solution.arithmetic():
+        for i in [i for i, x in enumerate(h) if x > _NEAR_ONE or len(h) <= _FEW_ROWS]:
+            weight = 1 if weights is None else to_decimal(weights[i])
+            rest = residual_share(leverage(*_row(inverse, columns, i), weight))
+            rests[i] = float(rest) if rest > solution.blur else 0.0
+    return tuple(h), tuple(rests)
 
 
 def left_out_errors(residuals: Sequence[float], rests: Sequence[float]) -> list[float]:
-    """Each row's error under the fit to the other rows, given its 1 - h.
+    """Each row's error under the fit to the other rows, given its 1 - h."""
+    return [left_out_error(e, r) if r else nan for e, r in zip(residuals, rests)]
 
-    >>> left_out_errors([0.6, 0.0], [0.5, 0.0])
-    [1.2, nan]
-    """
-    return [e / rest if rest else nan for e, rest in zip(residuals, rests)]
+
+def share_at(A: Matrix, columns: Columns, i: int) -> Decimal:
+    """xᵀA x for the row at position i."""
+    return Decimal(variance_at(*_row(A, columns, i)))
+
+
+def _row(A: Matrix, columns: Columns, i: int) -> tuple[Vector, Matrix]:
+    """A row without its zeros, and the part of A that goes with it."""
+    used = nonzero([column.integers[i] for column in columns]) or [0]
+    x = (Decimal(c.integers[i]) / c.denominator for c in take(columns, used))
+    return Vector(x), Matrix(take(tuple(A.rows[j]), used) for j in used)
+
+
+def shares(
+    solution: Solution,
+    A: Matrix,
+    columns: Columns,
+    bits: int,
+    weights: ExactColumn | None = None,
+) -> list[float]:
+    """xᵀA x for each row, times any weight, to within 2⁻ᵇⁱᵗˢ of its xᵀ(XᵀX)⁻¹x."""
+    n = len(columns[0])
+    with precision(solution.digits):
+        if n <= _FEW_ROWS or sum(map(mostly_zero, columns)) > 0.8 * len(columns) > 20:
+            scales = map(to_decimal, weights or repeat(1))
+            found = (share_at(A, columns, i) * w for i, w in zip(range(n), scales))
+            return list(floats(list(found)))
+        result = [0.0] * n
+        for rows, parts, shifts in bands(columns):
+            units = [Decimal(1 << s) / c.denominator for s, c in zip(shifts, columns)]
+            finest = min(map(mul, units, solution.reach)) / solution.spread
+            scale = 1 << bits + int(1 / finest**2).bit_length()
+            form = ExactColumn(quadratic_form(whole(A, units, scale), parts), scale)
+            if weights is not None:
+                form *= exact(take(weights, rows))
+            for i, value in zip(rows, form.floats()):
+                result[i] = value
+        return result
+
+
+def whole(A: Matrix, units: Sequence[Decimal], scale: int) -> list[list[int]]:
+    """The lower half of A in whole numbers, with rows and columns times their units."""
+    scaled = [unit * scale for unit in units]
+    return [
+        [int(a * u * unit) for a, u in zip(row, scaled[:k])]
+        for k, (row, unit) in enumerate(zip(A, units), 1)
+    ]

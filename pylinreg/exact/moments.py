@@ -1,25 +1,9 @@
-"""Exact sums: all that least squares needs to know about the data.
-
-The normal equations use the data only through sums of products, XᵀX and Xᵀy, and the
-SSE needs just one more, yᵀy. These are the *moments*. A row may have a *weight*: with
-a weight of 2, its squared residual counts twice, and so do its products.
-
-Floats fail because they round those sums. But every float is an integer times a
-power of two, and Python's integers do not round. Scale each column until it is whole,
-
-    0.5, 1.25, 3  =  (2, 5, 12) / 4
-
-and the sums can be made with no error at all. The normal equations, the worst method
-in floats, then become the best there is.
-
-Exact sums have a second gift: the order of adding no longer matters. Data can be
-summed in chunks, on different days or different machines, and the chunks' moments
-add up to the very same numbers as one pass would give.
-"""
+"""The book's table of exact sums, the *moments*, with its names and its row count."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import count, islice, repeat, tee
@@ -27,17 +11,22 @@ from math import log
 from operator import add, itemgetter, sub
 from typing import Any
 
+from pylinreg.book.elimination import Elimination
 from pylinreg.book.matrix import Matrix
+from pylinreg.book.standard_errors import total_sum_of_squares
 from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import ExactColumn, exact, floats, take
+from pylinreg.exact.decimals import precision, to_decimal
 from pylinreg.exact.packing import gram
 from pylinreg.support.design import Encoder
 from pylinreg.support.errors import InputError
 from pylinreg.support.frozen import Frozen
 from pylinreg.support.inputs import Data, check_data, check_some_rows
+from pylinreg.support.kinds import Missing, Names, Numbers, Predictors
 from pylinreg.support.values import Number, as_tuple, counted
 
 CHUNK_ROWS = 2000  # rows held at once when reading from an iterator
+_ZERO = Fraction(0)
 
 
 class Moments(Frozen):
@@ -62,15 +51,17 @@ class Moments(Frozen):
     encoder: Encoder
 
     def __init__(self, data: Data) -> None:
-        X, y, weights = data.exact()
+        X, y, weights = data
         columns = [ExactColumn(repeat(1, len(y))), *map(exact, X.columns), exact(y)]
-        logs = exact([] if data.weights is None else [*map(log, floats(data.weights))])
+        logs = None if weights is None else exact([*map(log, floats(weights))])
         self._set(
             matrix=gram(columns, None if weights is None else exact(weights)),
             rows=len(y),
             dropped=X.dropped,
-            rounded=tuple(column.rounded for column in columns),
-            log_weights=Fraction(sum(logs.integers), logs.denominator),
+            rounded=tuple([column.rounded for column in columns]),
+            log_weights=Fraction(sum(logs.integers), logs.denominator)
+            if logs
+            else _ZERO,
             weighted=weights is not None,
             encoder=X.encoder,
         )
@@ -78,13 +69,13 @@ class Moments(Frozen):
     @classmethod
     def of(
         cls,
-        X: Any,
-        y: Any,
+        X: Predictors,
+        y: Numbers,
         *,
-        weights: Any = None,
+        weights: Numbers | None = None,
         intercept: bool = True,
-        names: Any = None,
-        missing: str = "raise",
+        names: Names | None = None,
+        missing: Missing = "raise",
     ) -> Moments:
         """The moments of some data, with the options of `ols`.
 
@@ -105,32 +96,39 @@ class Moments(Frozen):
         return total
 
     @classmethod
-    def from_rows(cls, rows: Iterable[Sequence[Any]], **options: Any) -> Moments:
+    def from_rows(
+        cls,
+        rows: Iterable[Numbers],
+        *,
+        weights: Numbers | None = None,
+        intercept: bool = True,
+        names: Names | None = None,
+        missing: Missing = "raise",
+    ) -> Moments:
         """The moments of rows that each hold the predictors and then y.
 
         >>> Moments.from_rows([(1, 2), (2, 4)]) == Moments.of([1, 2], [2, 4])
         True
         """
+        rows = rows if isinstance(rows, Iterator) else as_tuple(rows, "rows")
         left, right = tee(as_tuple(row, f"row {i}") for i, row in enumerate(rows, 1))
         X = map(itemgetter(slice(-1)), left)
-        return cls.of(X, (row[-1] if row else None for row in right), **options)
+        y = (row[-1] if row else None for row in right)
+        return cls.of(
+            X, y, weights=weights, intercept=intercept, names=names, missing=missing
+        )
 
     def select(self, positions: Sequence[int]) -> Moments:
         """The moments of some columns, and y. Position 0 is the intercept's."""
-        names = [self.encoder.names[k - 1] for k in positions if k]
         chosen = [0, *filter(None, positions), -1]
         return self.copy_with(
             matrix=Matrix(Vector(take(self.matrix[i], chosen)) for i in chosen),
             rounded=take(self.rounded, chosen),
-            encoder=Encoder(names).copy_with(intercept=0 in positions),
+            encoder=self.encoder.select(positions),
         )
 
     def residual_sums(self, w: Sequence[Number]) -> tuple[list[Fraction], Fraction]:
-        """Xᵀr and rᵀr for the residuals r = y - X w, exactly, without the rows.
-
-        >>> Moments.of([1, 2, 3], [2, 4, 5]).residual_sums([0, 2])  # r is 0, 0, -1
-        ([Fraction(-1, 1), Fraction(-3, 1)], Fraction(1, 1))
-        """
+        """Xᵀr and rᵀr for the residuals r = y - X w, exactly, without the rows."""
         first = 0 if self.encoder.intercept else 1
         factors = exact([*[0] * first, *(-Fraction(x) for x in w), 1])
         with_r = [row.dot(factors) for row in self._exact_rows]
@@ -142,15 +140,17 @@ class Moments(Frozen):
 
     @property
     def spread_of_y(self) -> Fraction:
-        """Σ (y - ȳ)², which is Σ y² - (Σ y)² / n."""
-        sums = self.matrix
-        return Fraction(sums[-1, -1] - sums[0, -1] ** 2 / sums[0, 0])
+        """The SST, Σ (y - ȳ)²."""
+        (n, *_, sum_y), (*_, sum_yy) = self.matrix.rows[0], self.matrix.rows[-1]
+        spread: Fraction = total_sum_of_squares(n, sum_y, sum_yy)
+        return spread
 
     @property
     def subject(self) -> str:
         """What was summed, for the title of a report."""
         model = self.encoder.formula or self.encoder.response
-        return f"{model}, {counted(self.rows, 'row')}"
+        where = f" where {self.encoder.where}" if self.encoder.where else ""
+        return f"{model}, {counted(self.rows, 'row')}{where}"
 
     @property
     def notes(self) -> list[str]:
@@ -162,7 +162,31 @@ class Moments(Frozen):
         return self._merge(other, add)
 
     def __sub__(self, other: Moments) -> Moments:
+        rest = self.without(other)
+        if rest is not NotImplemented and not rest._is_possible():
+            raise never_added()
+        return rest
+
+    def without(self, other: Moments) -> Moments:
+        """`self - other` with no check, for rows that are known to be among ours."""
         return self._merge(other, sub)
+
+    def _is_possible(self) -> bool:
+        """Whether any rows could have these sums: each pivot is an SSE, so ≥ 0."""
+        sums = [tuple(row) for row in self.matrix]
+        used = [k for k, row in enumerate(sums) if any(row)]
+        if self.rows < 0 or self.dropped < 0 or bool(self.rows) != (0 in used):
+            return False
+        factors = Elimination()
+        with precision(76):
+            for k, j in enumerate(used):
+                *row, corner = map(to_decimal, take(sums[j], used[: k + 1]))
+                # The nudge lifts a pivot of exactly 0 clear of our own rounding.
+                m, pivot = factors.reduce(row, corner * (1 + Decimal("1e-66")))
+                if pivot <= 0:
+                    return False
+                factors.append(m, pivot)
+        return True
 
     def _merge(self, other: Moments, sign: Callable[[Any, Any], Any]) -> Moments:
         if not isinstance(other, Moments):
@@ -194,6 +218,14 @@ class Moments(Frozen):
     def __repr__(self) -> str:
         columns = counted(len(self.encoder.names), "predictor")
         return f"<Moments of {counted(self.rows, 'row')} and {columns}>"
+
+
+def never_added() -> InputError:
+    """The error for sums that no rows could have."""
+    return InputError(
+        "no rows could have these sums, so some rows were subtracted that had never "
+        "been added; subtract only the moments of rows that are in the total"
+    )
 
 
 def _chunks(X: Iterator[Any], y: Any, weights: Any) -> Iterator[tuple[Any, Any, Any]]:

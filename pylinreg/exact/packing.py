@@ -5,126 +5,156 @@ base ten: to multiply 2, 3 and 4 by 7, pack them as 2_003_004, multiply once, an
 14, 21 and 28 off 14_021_028. Packed products can be summed too, as long as each slot
 is wide enough for its total.
 
-The functions below do that in base two. Each one's example shows the plain sum that it
-stands for.
+The functions below do that in base two.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import accumulate, islice, repeat, tee
+from itertools import accumulate, repeat, tee
 from operator import add, and_, lshift, mul, rshift, sub
 
+from pylinreg.book.exact_sums import table_of_sums
 from pylinreg.book.matrix import Matrix
-from pylinreg.exact.columns import ExactColumn, exact
+from pylinreg.exact.columns import ExactColumn, take
+from pylinreg.exact.patterns import bands, mostly_zero, nonzero
 
 _BLOCK_ROWS = 500  # rows packed at once: few enough to stay in the processor's cache
 
+_FEW_PRODUCTS = 1000  # up to here the book's plain sums are quicker
+_ZERO = Fraction(0)
+
 Columns = Sequence[ExactColumn]
+Lower = list[list[int]]  # the lower half of a symmetric table
 
 
 def gram(columns: Columns, weights: ExactColumn | None = None) -> Matrix:
-    """The weighted dot product of every column with every other, as Fractions.
+    """The weighted dot product of every column with every other, as Fractions."""
+    return _in_units(sums_of_products(columns, weights), columns, weights)
 
-    >>> a, b = exact([1, 1]), exact([0.5, 2])
-    >>> gram([a, b]) == Matrix([[a.dot(a), a.dot(b)], [b.dot(a), b.dot(b)]])
-    True
-    """
-    products = _Products(columns, weights)
+
+def sums_of_products(columns: Columns, weights: ExactColumn | None = None) -> Lower:
+    """The book's `table_of_sums` of the columns' integers, by the quickest route."""
+    if weights is None and len(columns[0]) * len(columns) ** 2 <= _FEW_PRODUCTS:
+        return table_of_sums([column.integers for column in columns])
+    sparse = [k for k, column in enumerate(columns) if mostly_zero(column)]
+    dense = sorted(set(range(len(columns))).difference(sparse))
+    lower = [[0] * k for k in range(1, len(columns) + 1)]
+    if dense:
+        every = [*take(columns, dense), *([] if weights is None else [weights])]
+        for _, parts, shifts in bands(every):
+            w, shift = (None, 0) if weights is None else (parts[-1], shifts[-1])
+            for j, a, row in zip(dense, shifts, _packed_sums(parts[: len(dense)], w)):
+                for k, b, total in zip(dense, shifts, row):
+                    lower[j][k] += total << a + b + shift
+    for k in sparse:  # only the rows where it is not 0 count
+        rows = nonzero(columns[k].integers)
+        x = take(
+            (columns[k] if weights is None else columns[k] * weights).integers, rows
+        )
+        dense.append(k)
+        for j in dense:
+            other = map(columns[j].integers.__getitem__, rows)
+            lower[max(j, k)][min(j, k)] = sum(map(mul, x, other))
+    return lower
+
+
+def _packed_sums(columns: Columns, weights: ExactColumn | None) -> Lower:
+    spare = max(c.norm_bits for c in columns) + 1  # as a·b is at most ‖a‖ ‖b‖
+    spare += 0 if weights is None else weights.bits
+    columns = columns[::-1]  # a column of ones is cheapest last
+    widths = [column.norm_bits + spare for column in columns]
     totals = [0] * len(columns)
     for start in range(0, len(columns[0]), _BLOCK_ROWS):
-        sums = map(sum, products.of(slice(start, start + _BLOCK_ROWS)))
-        totals = list(map(add, totals, sums))
-    return products.matrix(totals)
+        products = _products(
+            columns, weights, widths, slice(start, start + _BLOCK_ROWS)
+        )
+        totals = list(map(add, totals, map(sum, products)))
+    upper = _split(totals, widths)[::-1]
+    return [
+        [row[-1 - k + j] for j, row in enumerate(upper[: k + 1])]
+        for k in range(len(upper))
+    ]
 
 
 def grams_of_draws(
     columns: Columns, weights: ExactColumn | None, draws: Sequence[Sequence[int]]
 ) -> Iterator[Matrix]:
-    """`gram` for each list of n rows in `draws`. A row's products are made only once.
-
-    >>> both = grams_of_draws([exact([2, 3])], None, draws=[[0, 0], [1, 0]])
-    >>> [int(sums[0, 0]) for sums in both]  # 2² + 2², and 3² + 2²
-    [8, 13]
-    """
-    products = _Products(columns, weights)
+    """`gram` for each list of n rows in `draws`. Its products are made just once."""
+    spare = max(c.bits for c in columns) + len(columns[0]).bit_length() + 1
+    spare += 0 if weights is None else weights.bits
+    widths = [column.bits + spare for column in columns]
     totals = [
         [sum(map(by_row.__getitem__, rows)) for rows in draws]
-        for by_row in map(list, products.of(slice(None)))
+        for by_row in map(list, _products(columns, weights, widths, slice(None)))
     ]
-    return map(products.matrix, zip(*totals))
+    return (_in_units(_split(t, widths), columns, weights) for t in zip(*totals))
 
 
-class _Products:
+def _products(
+    columns: Columns, weights: ExactColumn | None, widths: Sequence[int], rows: slice
+) -> Iterator[Iterable[int]]:
     """In each row, column k times the weighted columns up to k, as one integer."""
-
-    def __init__(self, columns: Columns, weights: ExactColumn | None) -> None:
-        self.columns, self.weights = columns, weights
-        spare = max(c.bits for c in columns) + len(columns[0]).bit_length() + 1
-        spare += 0 if weights is None else weights.bits
-        self.widths = [column.bits + spare for column in columns]
-
-    def of(self, rows: slice) -> Iterator[Iterator[int]]:
-        packed: Iterable[int] = repeat(0)
-        weights = None if self.weights is None else self.weights.integers[rows]
-        for column, shift in zip(self.columns, _shifts(self.widths)):
-            x = column.integers[rows]
-            weighted = x if weights is None else map(mul, weights, x)
-            packed = list(map(add, packed, map(lshift, weighted, repeat(shift))))
-            yield map(mul, x, packed)
-
-    def matrix(self, totals: Sequence[int]) -> Matrix:
-        scale = 1 if self.weights is None else self.weights.denominator
-        lower = []
-        for k, (a, total) in enumerate(zip(self.columns, totals), 1):
-            bottoms = (scale * a.denominator * b.denominator for b in self.columns)
-            [tops] = zip(*_unpack([total], self.widths[:k]))
-            lower.append(list(map(Fraction, tops, bottoms)))
-        return Matrix.symmetric(lower)
+    packed: list[int] = []
+    for column, shift in zip(columns, _shifts(widths)):
+        x = column.integers[rows]
+        slot = x if weights is None else map(mul, weights.integers[rows], x)
+        packed = list(
+            map(add, packed, map(lshift, slot, repeat(shift))) if shift else slot
+        )
+        yield packed if x[0] == 1 and x.count(1) == len(x) else map(mul, x, packed)
 
 
-def quadratic_form(A: Matrix, columns: Columns) -> ExactColumn:
-    """xᵀ A x for each row x, exactly, for a symmetric A.
+def _split(totals: Sequence[int], widths: Sequence[int]) -> Lower:
+    """The slots of each total. A slot holds a number from -half to half."""
+    lower: Lower = []
+    for k, total in enumerate(totals, 1):
+        lower.append([])
+        for width in widths[:k]:
+            rest = (total >> width - 1) + 1 >> 1
+            lower[-1].append(total - (rest << width))
+            total = rest
+    return lower
 
-    >>> list(quadratic_form(Matrix([[2, 1], [1, 0]]), [exact([1, 3]), exact([1, 5])]))
-    [4, 48]
-    >>> 2 * 3 * 3 + 1 * 3 * 5 + 1 * 5 * 3 + 0 * 5 * 5
-    48
-    """
-    # An entry above the diagonal stands for its mirror image too.
-    upper = exact(
+
+def _in_units(lower: Lower, columns: Columns, weights: ExactColumn | None) -> Matrix:
+    scale = 1 if weights is None else weights.denominator
+    bottoms = [column.denominator for column in columns]
+    return Matrix.symmetric(
         [
-            Fraction(entry) * (2 if j > k else 1) / (a.denominator * b.denominator)
-            for k, a in enumerate(columns)
-            for j, (b, entry) in enumerate(zip(columns[k:], A[k][k:]), k)
+            [Fraction(x, scale * a * b) if x else _ZERO for x, b in zip(row, bottoms)]
+            for row, a in zip(lower, bottoms)
         ]
     )
-    entries = iter(upper.integers)
-    rows = [[0] * k + [*islice(entries, len(A) - k)] for k in range(len(A))]
+
+
+def quadratic_form(A: Lower, columns: Columns) -> Iterator[int]:
+    """xᵀA x for each row x of the columns' integers, for a symmetric A."""
+    p = len(A)  # an entry off the diagonal stands for its mirror image too
+    rows = [
+        [0] * k + [A[k][k]] + [2 * A[j][k] for j in range(k + 1, p)] for k in range(p)
+    ]
     pairs = zip(columns, _combinations(columns, rows))
-    terms = (map(mul, column.integers, inner) for column, inner in pairs)
-    return ExactColumn(map(sum, zip(*terms)), upper.denominator)
+    return map(sum, zip(*(map(mul, column.integers, inner) for column, inner in pairs)))
 
 
 def _combinations(columns: Columns, rows: list[list[int]]) -> list[Iterator[int]]:
     """The columns' integers, combined by each of several rows of factors."""
     spare = len(columns).bit_length() + 1
-    widths = [
-        max(c.bits + factor.bit_length() for c, factor in zip(columns, row)) + spare
-        for row in rows
-    ]
+    bits = [column.bits for column in columns]
+    widths = [max(map(add, bits, map(int.bit_length, row))) + spare for row in rows]
     packed = [sum(map(lshift, factors, _shifts(widths))) for factors in zip(*rows)]
     terms = (map(mul, c.integers, repeat(f)) for c, f in zip(columns, packed))
     return _unpack(map(sum, zip(*terms)), widths)
 
 
 def _shifts(widths: Sequence[int]) -> Iterator[int]:
-    return accumulate(widths[:-1], initial=0)
+    return accumulate([0, *widths[:-1]])
 
 
 def _unpack(packed: Iterable[int], widths: Sequence[int]) -> list[Iterator[int]]:
-    """Each slot of many packed integers. A slot holds a number from -half to half."""
+    """Each slot of many packed integers."""
     halves = [1 << (width - 1) for width in widths]
     lift = sum(map(lshift, halves, _shifts(widths)))  # leaves no slot negative
     copies = tee(map(add, packed, repeat(lift)), len(widths))

@@ -1,13 +1,7 @@
 """From exact sums to coefficients that are right to the last digit.
 
-Elimination on XᵀX has a meaning in terms of regression. Take the columns one at a
-time. When column k arrives, solving against the earlier rows *regresses it on the
-earlier columns*, and its pivot is the SSE of that regression: what is left of the
-column that the others cannot explain. So one step does every job:
-
-- A predictor with nothing left is *collinear* with the earlier ones.
-- For y, taken last, the step gives the coefficients, and its pivot is the SSE.
-- If nothing is left of y, the fit is *perfect*.
+As in the book's chapter on exact sums, each column in turn is fitted to those before
+it. A predictor that leaves nothing is collinear, and a y that does is a perfect fit.
 
 What is "nothing"? In floats 0.1 + 0.2 is not 0.3, so a column typed as the sum of two
 others leaves a trace. A float may be off by 2⁻⁵³ of its size, so rounding alone can
@@ -26,14 +20,16 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from decimal import Decimal
 from functools import cached_property
-from operator import truediv
+from itertools import starmap
+from operator import mul, neg, truediv
 from typing import Any, NamedTuple
 
 from pylinreg.book.elimination import Elimination
+from pylinreg.book.exact_sums import fit_from_sums
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.vector import dot
 from pylinreg.exact.columns import NOISE, ExactColumn, combine, exact
-from pylinreg.exact.decimals import NeedsDigits, precision, to_decimal
+from pylinreg.exact.decimals import ROUGH, NeedsDigits, precision, to_decimal
 from pylinreg.exact.moments import Moments
 from pylinreg.support.design import INTERCEPT, Column, Design, Encoder
 from pylinreg.support.errors import SingularError
@@ -43,42 +39,59 @@ from pylinreg.support.values import check_choice, listing
 
 FIRST_DIGITS = 57
 SURE_DIGITS = 22  # a result must be right to this many; a float holds 17
+_ZERO, _ONE, _MOST_BLUR = Decimal(0), Decimal(1), Decimal("1e-20")
+_NOISE = ROUGH.divide(NOISE.numerator, NOISE.denominator)
 
 
 class _Regression(NamedTuple):
     """One column regressed on the columns kept so far."""
 
     multiples: list[Decimal]
-    coefficients: list[Decimal]
+    coefficients: Sequence[Decimal]
     leftover: Decimal  # the sum of squared residuals
     size: Decimal  # ‖xₖ‖ + Σ |cⱼ| ‖xⱼ‖
     noise: Decimal  # the length of leftover that rounded inputs could cause
+
+
+class Relation(NamedTuple):
+    """What ties a dropped column to the others: Σ factor × column is 0 in every row."""
+
+    reason: str
+    factors: dict[int, Decimal]  # by position in the moments, the dropped column's last
+    slack: Decimal  # how far from 0 that sum was in the fitted rows
+    noise: Decimal  # the length of the rounding that the factors were fitted to
 
 
 class _Attempt:
     """The elimination at one precision."""
 
     def __init__(self, moments: Moments, digits: int, final: bool) -> None:
-        self.sums, self.final = moments.matrix.rows, final
+        self.moments, self.final = moments, final
         self.error = Decimal(1).scaleb(6 - digits)  # relative, with room to pile up
-        with precision(9):
-            self.norms = [to_decimal(x).sqrt() for x in moments.matrix.diagonal()]
-        self.noise = [to_decimal(NOISE) * rounded for rounded in moments.rounded]
+        self.squares = [to_decimal(x) for x in moments.matrix.diagonal()]
+        self.norms = [ROUGH.plus(x).sqrt(ROUGH) for x in self.squares]
+        self.noise = [_NOISE * rounded for rounded in moments.rounded]
         self.factors = Elimination()
         self.kept: list[int] = []
 
     def regress(self, k: int) -> _Regression:
-        sums = tuple(self.sums[k])
-        row = [to_decimal(sums[j]) for j in self.kept]
-        multiples, leftover = self.factors.reduce(row, to_decimal(sums[k]))
-        c = self.factors.back(multiples)
-        used = [*self.kept, k]
-        parts = [abs(factor) * self.norms[j] for factor, j in zip([*c, 1], used)]
-        noise = dot(parts, [self.noise[j] for j in used])
-        return _Regression(multiples, c, leftover, sum(parts, Decimal(0)), noise)
+        sums, kept, norms = tuple(self.moments.matrix.rows[k]), self.kept, self.norms
+        row = [to_decimal(sums[j]) if sums[j] else _ZERO for j in kept]
+        c, leftover, multiples = fit_from_sums(self.factors, row, self.squares[k])
+        size, noise = norms[k], norms[k] * self.noise[k]
+        for factor, j in zip(c, kept):
+            part = abs(factor) * norms[j]
+            size += part
+            noise += part * self.noise[j]
+        if leftover <= (30 * noise) ** 2 and self.moments.encoder.degree > 1:
+            from pylinreg.exact.powers import noise_of_powers  # seldom needed
+
+            # The powers of x, up to the 30th, are rounded together: a sharper bound.
+            noise = noise_of_powers(self.moments, [*kept, k], [*c, -_ONE])
+        return _Regression(multiples, c, leftover, size, noise)
 
     def is_explained(self, fit: _Regression) -> bool:
-        noise, error = fit.noise**2, self.error * fit.size**2
+        noise, error = fit.noise * fit.noise, self.error * fit.size * fit.size
         return fit.leftover + error < noise or self.sure(fit.leftover, error) <= noise
 
     def sure(self, value: Decimal, error: Decimal) -> Decimal:
@@ -91,18 +104,13 @@ class _Attempt:
 
 
 class Solution(Frozen):
-    """The least squares solution in Decimals, before any rounding to floats.
-
-    >>> solution = Solution(Moments.of([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]))
-    >>> [float(w) for w in solution.coefficients], float(solution.sse)
-    ([1.4, 1.0], 3.2)
-    """
+    """The least squares solution in Decimals, before any rounding to floats."""
 
     moments: Moments
     digits: int
     kept: tuple[int, ...]  # positions in the moments: 0 is the intercept
     names: tuple[str, ...]
-    collinear: tuple[str, ...]  # for each column that was dropped, the reason
+    relations: tuple[Relation, ...]  # one for each column that was dropped
     coefficients: tuple[Decimal, ...]
     errors: tuple[Decimal, ...]  # bounds on the coefficients' arithmetic error
     blur: Decimal  # a share of a sum of squares below this may be only rounding
@@ -118,79 +126,103 @@ class Solution(Frozen):
     pivots: tuple[Decimal, ...]
     gains: tuple[Decimal, ...]  # how far each column, in its turn, lowers the SSE
     inverse_diagonal: tuple[Decimal, ...]
+    norms: tuple[Decimal, ...]  # roughly, the columns' lengths
+    reach: tuple[Decimal, ...]  # roughly, the roots of that diagonal
+    spread: Decimal  # Σ reach × ‖x‖: how far terms in the coefficients can cancel
 
     def __init__(self, moments: Moments, collinear: str = "raise") -> None:
         check_choice(collinear, "collinear", ["raise", "drop"])
-        # With twice the digits that the sums have, what still looks like 0 is 0.
-        longest = max(x.numerator.bit_length() for x in moments.matrix.diagonal())
-        digits = FIRST_DIGITS
-        enough = FIRST_DIGITS + 2 * longest // 3
+        digits, enough = FIRST_DIGITS, None
         while True:
             try:
                 with precision(digits):
-                    attempt = _Attempt(moments, digits, final=digits >= enough)
+                    final = enough is not None and digits >= enough
+                    attempt = _Attempt(moments, digits, final)
                     self._set(moments=moments, digits=digits)
                     self._take_columns(attempt, collinear)
                     self._take_response(attempt)
                 return
             except NeedsDigits:
-                digits = min(2 * digits, enough) if digits < enough else 2 * digits
+                # With twice the digits of the sums, what still looks like 0 is 0.
+                longest = max(
+                    x.numerator.bit_length() for x in moments.matrix.diagonal()
+                )
+                enough = FIRST_DIGITS + 2 * longest // 3
+                digits = 2 * digits if final else min(2 * digits, enough)
+
+    @property
+    def collinear(self) -> tuple[str, ...]:
+        """For each column that was dropped, the reason."""
+        return tuple(relation.reason for relation in self.relations)
 
     def _take_columns(self, attempt: _Attempt, collinear: str) -> None:
         encoder = self.moments.encoder
         names = (INTERCEPT, *encoder.names)
-        directions = []
-        reasons = []
+        directions, relations = [], []
         for k in range(0 if encoder.intercept else 1, len(names)):
             fit = attempt.regress(k)
-            if attempt.is_explained(fit):
-                reasons.append(_why_collinear(attempt, fit, names, k))
-            else:
+            if not attempt.is_explained(fit):
                 attempt.factors.append(fit.multiples, fit.leftover)
                 attempt.kept.append(k)
-                directions.append((*(-c for c in fit.coefficients), Decimal(1)))
-            if reasons and collinear == "raise":
+                directions.append((*map(neg, fit.coefficients), _ONE))
+                continue
+            relations.append(_relation(attempt, fit, names, k))
+            if collinear == "raise":
                 raise SingularError(
-                    f"{reasons[0]}, so its effect cannot be estimated; remove it, "
-                    'or use collinear="drop"'
+                    f"{relations[0].reason}, so its effect cannot be estimated; "
+                    + _cure(encoder, relations[0])
                 )
         if not attempt.kept:
             raise SingularError("every column is 0; there is nothing to fit")
-        self._set(kept=tuple(attempt.kept), names=tuple(names[k] for k in attempt.kept))
-        self._set(directions=tuple(directions), pivots=tuple(attempt.factors.pivots))
-        self._set(collinear=tuple(reasons))
-        self._set(inverse_diagonal=tuple(dot(a, b) for a, b in self._inverse_halves()))
+        self._set(
+            kept=tuple(attempt.kept),
+            names=tuple([names[k] for k in attempt.kept]),
+            directions=tuple(directions),
+            pivots=tuple(attempt.factors.pivots),
+            relations=tuple(relations),
+        )
+        self._set(inverse_diagonal=tuple(starmap(dot, self._inverse_halves())))
 
     def _take_response(self, attempt: _Attempt) -> None:
         fit = attempt.regress(-1)
         # An error in the sums reaches the coefficients through the inverse of XᵀX.
-        with precision(9):
-            reach = [v.sqrt() for v in self.inverse_diagonal]
-        spread = dot(reach, [attempt.norms[k] for k in self.kept])
-        errors = tuple(attempt.error * fit.size * spread * r for r in reach)
-        noise = dot(reach, [attempt.norms[k] * attempt.noise[k] for k in self.kept])
-        self._set(blur=attempt.error * spread**2 + min(noise**2, Decimal("1e-20")))
-        square_error = attempt.error * fit.size**2
-        sse = attempt.sure(fit.leftover, square_error)
-        gains = (m * m * d for m, d in zip(fit.multiples, self.pivots))
-        self._set(coefficients=tuple(map(attempt.sure, fit.coefficients, errors)))
-        self._set(errors=errors, sse=sse, perfect=attempt.is_explained(fit))
-        self._set(gains=tuple(g if g > square_error else Decimal(0) for g in gains))
+        reach = [ROUGH.plus(v).sqrt(ROUGH) for v in self.inverse_diagonal]
+        norms = tuple([attempt.norms[k] for k in self.kept])
+        parts = list(map(mul, reach, norms))
+        spread, noise = sum(parts), dot(parts, [attempt.noise[k] for k in self.kept])
+        error = attempt.error * fit.size
+        errors, square_error = (
+            tuple([error * spread * r for r in reach]),
+            error * fit.size,
+        )
+        gains = [m * m * d for m, d in zip(fit.multiples, self.pivots)]
+        self._set(
+            sse=attempt.sure(fit.leftover, square_error),
+            coefficients=tuple(map(attempt.sure, fit.coefficients, errors)),
+            errors=errors,
+            norms=norms,
+            reach=tuple(reach),
+            spread=spread,
+            blur=attempt.error * spread * spread + min(noise * noise, _MOST_BLUR),
+            perfect=attempt.is_explained(fit),
+            gains=tuple([g if g > square_error else _ZERO for g in gains]),
+        )
         self._measure_total(attempt, square_error)
 
     def _measure_total(self, attempt: _Attempt, error: Decimal) -> None:
         """Measure y from its mean if the model can fit a constant, or else from 0."""
         moments, constant = self.moments, None
         if self.moments.encoder.intercept:
-            constant = (Decimal(1),) + (Decimal(0),) * (len(self.kept) - 1)
+            constant = (_ONE,) + (_ZERO,) * (len(self.kept) - 1)
         elif attempt.is_explained(ones := attempt.regress(0)):
             constant = tuple(ones.coefficients)
         total = to_decimal(moments.spread_of_y if constant else moments.matrix[-1, -1])
         flat = total <= (attempt.noise[-1] * attempt.norms[-1]) ** 2
         alone = constant and len(self.kept) == 1
         explained = Decimal(0) if alone else attempt.sure(total - self.sse, error)
-        self._set(constant=constant, total=total, flat=flat)
-        self._set(explained=max(explained, Decimal(0)))
+        self._set(
+            constant=constant, total=total, flat=flat, explained=max(explained, _ZERO)
+        )
 
     def _inverse_halves(self) -> list[tuple[list[Decimal], list[Decimal]]]:
         """The columns of T and of D⁻¹T, bottom up. T holds the directions as rows."""
@@ -201,7 +233,7 @@ class Solution(Frozen):
     @cached_property
     def inverse(self) -> Matrix:
         """The inverse of XᵀX, which is Tᵀ D⁻¹ T."""
-        with self.arithmetic():
+        with precision(self.digits):
             halves = self._inverse_halves()
             pairs = enumerate(halves, 1)
             return Matrix.symmetric(
@@ -255,27 +287,45 @@ def regress(
     *,
     intercept: bool = True,
 ) -> Solution:
-    """Least squares on columns of our own making, leaving out any that is collinear.
-
-    >>> regress([[1, 2, 3], [2, 4, 6]], [2, 4, 5]).kept
-    (0, 1)
-    """
-    encoder = Encoder(map(str, range(len(columns)))).copy_with(intercept=intercept)
+    """Least squares on columns of our own making, leaving out any that is collinear."""
+    encoder = Encoder.for_columns(columns, intercept)
     X = Design(columns, encoder, range(1, len(y) + 1))
     return Solution(Moments(Data(X, y, weights)), collinear="drop")
 
 
-def _why_collinear(
+def _relation(
     attempt: _Attempt, fit: _Regression, names: Sequence[str], k: int
-) -> str:
-    floor = max(100 * fit.noise, attempt.error.sqrt() * fit.size)
-    shares = (abs(c) * attempt.norms[j] for c, j in zip(fit.coefficients, attempt.kept))
-    involved = [j for j, share in zip(attempt.kept, shares) if share > floor]
+) -> Relation:
+    error = attempt.error.sqrt() * fit.size
+    found = dict(zip(attempt.kept, fit.coefficients))
+    shares = {j: abs(c) * attempt.norms[j] for j, c in found.items()}
+    involved = [j for j in found if shares[j] > max(100 * fit.noise, error)]
     if not attempt.norms[k]:
-        return f"column {names[k]!r} is constant, 0 in every row"
-    if involved == [0]:
-        return f"column {names[k]!r} is constant, like the intercept"
-    others = (
-        repr(names[j]) if j else "the intercept" for j in involved or attempt.kept
+        reason = "is constant, 0 in every row"
+    elif involved == [0]:
+        reason = "is constant, like the intercept"
+    else:
+        others = (repr(names[j]) if j else "the intercept" for j in involved or found)
+        reason = f"is collinear with {listing(others)}"
+    factors = {j: -c for j, c in found.items() if shares[j] > error / len(found)}
+    leftover = abs(fit.leftover).sqrt() + error
+    slack = (
+        leftover * (attempt.moments.rows / attempt.squares[0]).sqrt()
+    )  # at a mean weight
+    return Relation(
+        f"column {names[k]!r} {reason}", {**factors, k: _ONE}, slack, fit.noise + error
     )
-    return f"column {names[k]!r} is collinear with {listing(others)}"
+
+
+def _cure(encoder: Encoder, relation: Relation) -> str:
+    """What to do about a collinear column. It may be a second intercept."""
+    cure = 'remove it, or use collinear="drop"'
+    factors = {j: round(float(c), 9) for j, c in relation.factors.items()}
+    if factors.pop(0, 0) != -1 or not set(factors.values()) <= {0, 1}:
+        return cure
+    terms = [term for term in encoder.terms for _ in range(term.width)]
+    parts = [terms[j - 1] for j, c in factors.items() if c]  # these add up to 1
+    if encoder.formula and len(parts) > len(set(parts)) == 1:
+        right = encoder.formula.partition("~")[2].strip().removeprefix("1 + ")
+        return f"its term has a column for every case, so write 0 + {right}"
+    return cure + encoder.ones_advice

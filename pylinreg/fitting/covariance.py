@@ -1,65 +1,31 @@
-"""How much the coefficients would vary, had the noise come out differently.
-
-Suppose that y = X β + noise, with true coefficients β, and noise that is independent
-from row to row, with the *variance* (mean square) σ². Our estimate is a matrix times y:
-
-    w = (XᵀX)⁻¹ Xᵀ y = β + (XᵀX)⁻¹ Xᵀ noise
-
-So w is right on average, and misses by a weighted sum of the noise. Independent
-variances add, and a factor a multiplies one by a², so a weighted sum a·noise has the
-variance σ² a·a. Doing that for all the rows a of A = (XᵀX)⁻¹Xᵀ at once gives σ² A Aᵀ,
-the *covariance matrix*:
-
-    V = σ² (XᵀX)⁻¹
-
-Its diagonal holds each coefficient's variance, whose square root is the *standard
-error*. The other entries say how two coefficients err together.
-
-We do not know σ², so we estimate it from the residuals. The fit has used p of the n
-rows' freedom to chase the noise, which leaves n - p *degrees of freedom*, and
-
-    σ² ≈ SSE / (n - p)
-
-One test covers every claim about the coefficients. For q claims R β = r, the gaps
-g = R w - r have the covariance R V Rᵀ. *Wald's statistic* measures them against it:
-
-    F = gᵀ (R V Rᵀ)⁻¹ g / q
-
-If the claims are true, F follows the F distribution and is seldom much above 1. For the
-one claim that a coefficient is 0, F is t², where t = coefficient / standard error.
-"""
+"""The covariance of a solution's coefficients in Decimals, and tests that use it."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import isinf, isnan, nan
 
 from pylinreg.book.elimination import Elimination
+from pylinreg.book.hypotheses import wald_f, wald_parts
 from pylinreg.book.matrix import Matrix
+from pylinreg.book.standard_errors import covariance, f_statistic, noise_variance
 from pylinreg.book.vector import dot
 from pylinreg.exact.decimals import precision, square_root, to_decimal, to_floats
-from pylinreg.exact.packing import quadratic_form
+from pylinreg.exact.leverages import shares
 from pylinreg.exact.solution import Solution
 from pylinreg.probability.distributions import ChiSquared, FisherF, Normal, StudentT
 from pylinreg.support.design import Design
 from pylinreg.support.frozen import Frozen
+from pylinreg.support.values import check_share
 
 UNDEFINED = Decimal("NaN")
 Claim = Mapping[int, Decimal]  # a row of R: the factor for each coefficient it involves
 
 
 class Covariance(Frozen):
-    """The classical covariance of a solution's coefficients, in Decimals.
-
-    >>> from pylinreg.exact.solution import regress
-    >>> covariance = Covariance(regress([[1, 2, 3, 4, 5]], [2, 4, 5, 4, 7]))
-    >>> float(covariance.noise), covariance.df  # 3.2 / 3
-    (1.0666666666666667, 3)
-    >>> covariance.f_value([{1: Decimal(1)}])  # the claim that the slope is 0
-    9.375
-    """
+    """The classical covariance of a solution's coefficients, in Decimals."""
 
     solution: Solution
     noise: Decimal  # σ²
@@ -74,7 +40,7 @@ class Covariance(Frozen):
         df = solution.moments.rows - len(solution.kept)
         with solution.arithmetic():
             if sigma is None:
-                noise = solution.sse / df if df else UNDEFINED
+                noise = noise_variance(solution.sse, df) if df else UNDEFINED
                 self._set(noise=noise, df=df, testable=df > 0 and not solution.perfect)
             else:
                 self._set(noise=to_decimal(sigma) ** 2, df=float("inf"), testable=True)
@@ -84,12 +50,17 @@ class Covariance(Frozen):
     def matrix(self) -> Matrix:
         """V itself."""
         with self.solution.arithmetic():
-            return self.solution.inverse * self.noise
+            return covariance(self.solution.inverse, self.noise)
 
     def variances(self) -> list[Decimal]:
         """The diagonal of V."""
         with self.solution.arithmetic():
             return [self.noise * v for v in self.solution.inverse_diagonal]
+
+    def variance_of(self, claim: Claim) -> Decimal:
+        """The variance of a combination of the coefficients; NaN if it is undefined."""
+        with self.solution.arithmetic():
+            return self.noise * form(self.solution.inverse, claim)
 
     def rounded(self) -> Matrix:
         """V in floats. Where two coefficients are unrelated, the entry is exactly 0."""
@@ -107,10 +78,8 @@ class Covariance(Frozen):
         """The variance of the prediction for each row x, xᵀ V x, as a share of σ²."""
         if self.noise.is_nan():
             return [nan] * len(X)
-        with precision(self.solution.digits):
-            unit = self.matrix / (self.noise or 1)
-        form = quadratic_form(unit, self.solution.columns(X))
-        return [max(share, 0.0) for share in form.floats()]
+        solution = self.solution
+        return shares(solution, solution.inverse, solution.columns(X), 66)
 
     def f_value(
         self, claims: Sequence[Claim], values: Sequence[Decimal] = (), given: int = 0
@@ -120,14 +89,14 @@ class Covariance(Frozen):
             return nan
         with self.solution.arithmetic():
             parts, _ = wald(self.solution, self.matrix, claims, values)
-            return float(sum(parts[given:]) / (len(claims) - given))
+            return float(wald_f(parts[given:]))
 
     def f_from_fall(self, fall: Decimal, columns: int) -> float:
         """The classical F for columns that lower the SSE by `fall`."""
+        if not (self.testable and columns):
+            return nan
         with precision(30):
-            return (
-                float(fall / columns / self.noise) if self.testable and columns else nan
-            )
+            return float(f_statistic(fall, columns, self.noise))
 
     def overall_f(self) -> float:
         """F for the claim that the model does no better than a constant, or than 0."""
@@ -146,7 +115,21 @@ class Covariance(Frozen):
 
     def t_distribution(self) -> Normal | StudentT:
         """What an estimate's error follows, counted in standard errors."""
-        return Normal() if isinf(self.df) else StudentT(self.df or 1)
+        return _t_distribution(self.df)
+
+    def critical(self, level: float) -> float:
+        """How many standard errors an interval at this level reaches each way."""
+        return _critical(self.df, check_share(level, "level", 0.95))
+
+
+@lru_cache  # fits in a loop ask for the same few again and again
+def _t_distribution(df: float) -> Normal | StudentT:
+    return Normal() if isinf(df) else StudentT(df or 1)
+
+
+@lru_cache
+def _critical(df: float, level: float) -> float:
+    return _t_distribution(df).inv_sf((1 - level) / 2)
 
 
 def _entry(value: Decimal, doubt: Decimal) -> Decimal:
@@ -156,12 +139,13 @@ def _entry(value: Decimal, doubt: Decimal) -> Decimal:
 
 
 def apply(claim: Claim, vector: Sequence[Decimal]) -> Decimal:
-    """The dot product of a row of R with a vector.
-
-    >>> apply({0: Decimal(1), 2: Decimal(-1)}, [Decimal(5), Decimal(7), Decimal(3)])
-    Decimal('2')
-    """
+    """The dot product of a row of R with a vector."""
     return Decimal(dot(claim.values(), map(vector.__getitem__, claim)))
+
+
+def form(V: Matrix, claim: Claim) -> Decimal:
+    """cᵀV c, for a row c of R."""
+    return Decimal(dot(claim.values(), (apply(claim, V[j]) for j in claim)))
 
 
 def wald(
@@ -173,12 +157,6 @@ def wald(
     """What each claim adds to gᵀ (R V Rᵀ)⁻¹ g, and its variance given those before.
 
     With V = (XᵀX)⁻¹, a claim adds just what insisting on it would add to the SSE.
-    Here a slope of 0 would raise the SSE from 3.2 to 13.2:
-
-    >>> from pylinreg.exact.solution import regress
-    >>> solution = regress([[1, 2, 3, 4, 5]], [2, 4, 5, 4, 7])
-    >>> float(wald(solution, solution.inverse, [{1: Decimal(1)}])[0][0])
-    10.0
     """
     factors, gaps = Elimination(), []
     with solution.arithmetic():
@@ -190,5 +168,4 @@ def wald(
             gap = apply(claim, solution.coefficients) - (values[k] if values else 0)
             error = apply({j: abs(x) for j, x in claim.items()}, solution.errors)
             gaps.append(gap if abs(gap) > error else Decimal(0))
-        shares, _ = factors.reduce(gaps, 0)
-        return [s * s * d for s, d in zip(shares, factors.pivots)], factors.pivots
+        return wald_parts(gaps, factors), factors.pivots

@@ -1,4 +1,4 @@
-"""A fitted model as the source of a plain Python function. This can be skipped.
+"""A fitted model as the source of a plain Python function.
 
 Writing out the coefficients as they stand would lose digits: in a cubic in years,
 terms near 10⁹ must cancel down to a result near 1. So an ingredient that lies far
@@ -19,9 +19,9 @@ from fractions import Fraction
 from itertools import product
 from math import comb, floor, log, prod
 
-from pylinreg.exact.columns import floats
+from pylinreg.exact.columns import NOISE, floats
 from pylinreg.exact.decimals import log_of
-from pylinreg.exact.solution import Solution
+from pylinreg.exact.solution import Relation, Solution
 from pylinreg.support.design import Recipe
 from pylinreg.support.errors import InputError
 from pylinreg.support.report import literal
@@ -43,7 +43,9 @@ def python_source(solution: Solution) -> str:
         return total
     """
     encoder = solution.moments.encoder
-    arguments = _identifiers(encoder.inputs)
+    arguments = _identifiers(
+        encoder.inputs, ["abs", "map", "sum"] * bool(solution.relations)
+    )
     sources = encoder.sources(arguments)
     centres = _centres(solution)
     terms = _multiply_out(solution, centres)
@@ -54,6 +56,8 @@ def python_source(solution: Solution) -> str:
         known = f"[{', '.join(map(literal, levels))}]"
         body.append(f"if {argument} not in {known}:")
         body.append(f"    raise ValueError({f'{argument} must be one of {known}'!a})")
+    for relation in solution.relations:
+        body += _guard(solution, relation, sources)
     for j in sorted({j for recipe in terms for j, _ in recipe}):
         shift = f" {'-+'[centres[j] < 0]} {abs(centres[j])!r}" if j in centres else ""
         body.append(f"d{j} = {sources[j]}{shift}")
@@ -67,11 +71,28 @@ def python_source(solution: Solution) -> str:
     return "\n".join([*head, *(f"    {line}" for line in [*body, "return total"])])
 
 
-def _identifiers(names: Sequence[str]) -> list[str]:
+def _guard(solution: Solution, relation: Relation, sources: Sequence[str]) -> list[str]:
+    """Lines that refuse a row which breaks the relation of a dropped column."""
+    recipes = ((), *solution.moments.encoder.recipes)
+    parts = []
+    for k, factor in relation.factors.items():
+        powers = (f"({sources[j]})" + f" ** {n}" * (n > 1) for j, n in recipes[k])
+        parts.append(" * ".join([repr(float(factor)), *powers]))
+    rounded = max(8, *(2 * solution.moments.rounded[k] for k in relation.factors))
+    room = f"{float(NOISE * rounded):.1e} * sum(map(abs, _parts))"
+    message = f"the data cannot settle this row: in the fitted rows {relation.reason}"
+    return [
+        f"_parts = [{', '.join(parts)}]",
+        f"if abs(sum(_parts)) > {room} + {2 * float(relation.slack):.1e}:",
+        f"    raise ValueError({message!a})",
+    ]
+
+
+def _identifiers(names: Sequence[str], reserved: Sequence[str]) -> list[str]:
     chosen: dict[str, None] = {}
     for name in names:
         word = re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")
-        if keyword.iskeyword(word) or _TAKEN.fullmatch(word):
+        if keyword.iskeyword(word) or word in reserved or _TAKEN.fullmatch(word):
             word = "x_" + word
         while word in chosen:
             word += "_"

@@ -1,30 +1,16 @@
-"""The least squares fit, and what a statistician reads off it.
-
-Everything here follows from the solution and its covariance.
-
-*Could a coefficient really be 0?* Count how many standard errors it lies from 0; that
-is t. The p-value is the chance of a t at least so far out, if it really were 0.
-
-*Which values are plausible?* Those that such a test would not reject: the estimate,
-give or take about two standard errors. That is the confidence interval.
-
-*How much does the model explain?* With no predictors we would predict the mean, and
-leave a sum of squares called the total. R² is the share of it that the fit removes.
-Even useless predictors remove some, so F asks whether ours remove more than that.
-
-*Which of two models is better?* AIC and BIC start from the log-likelihood, which
-has a chapter of its own, and charge for each parameter. Lower is better.
-"""
+"""`ols` and its result. The formulas are in the book's chapter on standard errors."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from decimal import Decimal
+from collections.abc import Iterable, Sequence, Sized
 from functools import cached_property
-from math import log, nan, pi, sqrt
-from typing import Any
+from itertools import repeat
+from math import log, nan, pi
+from typing import TYPE_CHECKING, Literal
 
+from pylinreg.book import standard_errors as book
 from pylinreg.book.matrix import Matrix
+from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import floats
 from pylinreg.exact.decimals import (
     log_of,
@@ -32,29 +18,43 @@ from pylinreg.exact.decimals import (
     square_root,
     to_floats,
 )
-from pylinreg.exact.moments import Moments
+from pylinreg.exact.moments import Moments, never_added
 from pylinreg.exact.solution import Solution
 from pylinreg.fitting.covariance import Covariance
 from pylinreg.fitting.summary import fit_report, least_squares_facts, notes_on
+from pylinreg.support.by_name import ByName
 from pylinreg.support.design import Design, Encoder
 from pylinreg.support.errors import InputError
 from pylinreg.support.inputs import Data, check_data, check_enough_rows, check_some_rows
+from pylinreg.support.kinds import (
+    Collinear,
+    Missing,
+    Names,
+    NewRows,
+    Numbers,
+    Predictors,
+    Scalar,
+    Values,
+)
 from pylinreg.support.report import Record, Report, Result, record, records
-from pylinreg.support.values import check_each_positive, check_share
+from pylinreg.support.values import check_each_positive, check_numbers, check_share
+
+if TYPE_CHECKING:
+    from pylinreg.probability.distributions import Normal, StudentT
 
 Floats = tuple[float, ...]
 Intervals = tuple[tuple[float, float], ...]
 
 
 def ols(
-    X: Any,
-    y: Any,
+    X: Predictors,
+    y: Numbers,
     *,
-    weights: Any = None,
+    weights: Numbers | None = None,
     intercept: bool = True,
-    names: Any = None,
-    missing: str = "raise",
-    collinear: str = "raise",
+    names: Names | None = None,
+    missing: Missing = "raise",
+    collinear: Collinear = "raise",
 ) -> Fit:
     """Fit y to the columns of X by ordinary (or weighted) least squares.
 
@@ -80,27 +80,27 @@ def ols(
 
 
 class Fit(Result):
-    """A fitted model. Values per coefficient come intercept first.
+    """A fitted model. Values per coefficient come intercept first, or by name.
 
     A statistic that is undefined is NaN, and `notes` says why.
 
     >>> fit = ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
     >>> fit.coefficients, fit.residuals
     ((1.4, 1.0), (-0.4, 0.6, 0.6, -1.4, 0.6))
-    >>> fit.r_squared == 25 / 33
-    True
+    >>> fit.coefficients["x"], fit.r_squared == 25 / 33
+    (1.0, True)
     """
 
     moments: Moments
     names: tuple[str, ...]
-    coefficients: Floats
+    coefficients: ByName[float]
     n: int
     df_model: int
     df_residual: int
     centered: bool  # whether R² and F measure y from its mean, rather than from 0
     dropped_rows: int
     dropped_columns: tuple[str, ...]
-    _level: float  # of the intervals in the summary and the records
+    level: float  # of the intervals in the summary and the records
     solution: Solution
     uncertainty: Covariance
     held_data: Data | None
@@ -108,21 +108,23 @@ class Fit(Result):
     def __init__(self, covariance: Covariance, data: Data | None) -> None:
         solution = covariance.solution
         moments, p = solution.moments, len(solution.kept)
-        unused = set(moments.encoder.names) - set(solution.names)
+        dropped = (max(relation.factors) - 1 for relation in solution.relations)
         self._set(
             solution=solution,
             uncertainty=covariance,
             held_data=data,
-            _level=0.95,
+            level=0.95,
             moments=moments,
             names=solution.names,
-            coefficients=to_floats(solution.coefficients, "a coefficient"),
+            coefficients=ByName(
+                to_floats(solution.coefficients, "a coefficient"), solution.names
+            ),
             n=moments.rows,
             df_model=p - bool(solution.constant),
             df_residual=moments.rows - p,
             centered=bool(solution.constant),
             dropped_rows=moments.dropped,
-            dropped_columns=tuple(n for n in moments.encoder.names if n in unused),
+            dropped_columns=tuple([moments.encoder.names[k] for k in dropped]),
         )
 
     @staticmethod
@@ -133,7 +135,7 @@ class Fit(Result):
         return Fit(Covariance(Solution(Moments(data), collinear)), data)
 
     @staticmethod
-    def from_moments(moments: Moments, collinear: str = "raise") -> Fit:
+    def from_moments(moments: Moments, collinear: Collinear = "raise") -> Fit:
         """The fit from sums alone. It has all that needs no rows.
 
         >>> Fit.from_moments(Moments.of([1, 2], [2, 4]) + Moments.of([3], [9])).sigma
@@ -143,18 +145,21 @@ class Fit(Result):
             raise InputError("from_moments needs a Moments, such as Moments.of(X, y)")
         check_some_rows(moments.rows, given=1)
         check_enough_rows(moments.rows, len(moments.encoder.coefficient_names))
-        return Fit(Covariance(Solution(moments, collinear)), None)
+        solution = Solution(moments, collinear)
+        if solution.sse and moments.rows == len(solution.kept):
+            raise never_added()
+        return Fit(Covariance(solution), None)
 
     # The coefficients
 
     @cached_property
-    def _errors(self) -> list[Decimal]:
-        return list(map(square_root, self.uncertainty.variances()))
+    def _errors(self) -> Vector:
+        return book.standard_errors(Vector(self.uncertainty.variances()), square_root)
 
     @cached_property
-    def standard_errors(self) -> Floats:
+    def standard_errors(self) -> ByName[float]:
         """How far each coefficient typically is from its true value."""
-        return to_floats(self._errors, "a standard error")
+        return ByName(to_floats(self._errors, "a standard error"), self.names)
 
     @cached_property
     def covariance(self) -> Matrix:
@@ -162,31 +167,39 @@ class Fit(Result):
         return self.uncertainty.rounded()
 
     @cached_property
-    def t_values(self) -> Floats:
+    def t_values(self) -> ByName[float]:
         """Each coefficient, counted in its own standard errors."""
         testable = self.uncertainty.testable
         pairs = zip(self.solution.coefficients, self._errors)
-        return tuple(_ratio(w, error) if testable else nan for w, error in pairs)
+        with precision(30):
+            t = [book.t_value(w, e) if testable and e else nan for w, e in pairs]
+        return ByName([float(x) + 0.0 for x in t], self.names)
 
     @cached_property
-    def p_values(self) -> Floats:
+    def p_values(self) -> ByName[float]:
         """The chance of a t so far from 0, either way, if the true coefficient is 0."""
-        distribution = self.uncertainty.t_distribution()
-        return tuple(2 * distribution.sf(abs(t)) for t in self.t_values)
+        above = self.uncertainty.t_distribution().sf
+        return ByName([book.p_value(t, above) for t in self.t_values], self.names)
 
-    def confidence_intervals(self, level: float = 0.95) -> Intervals:
+    def confidence_intervals(self, level: float = 0.95) -> ByName[tuple[float, float]]:
         """(low, high) for each coefficient.
 
         >>> low, high = ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]).confidence_intervals()[1]
         >>> round(low, 3), round(high, 3)  # 0 is inside, as p = 0.055 foretold
         (-0.039, 2.039)
         """
-        return self._intervals(self.coefficients, self.standard_errors, level)
+        return ByName(
+            self._intervals(self.coefficients, self.standard_errors, level), self.names
+        )
 
     def _intervals(
         self, centres: Iterable[float], errors: Iterable[float], level: float
     ) -> Intervals:
-        return intervals(centres, errors, self.uncertainty.t_distribution(), level)
+        return tuple(
+            map(
+                book.interval, centres, errors, repeat(self.uncertainty.critical(level))
+            )
+        )
 
     # The model as a whole
 
@@ -201,21 +214,30 @@ class Fit(Result):
         return to_floats([self.solution.sse], "the SSE")[0]
 
     @property
+    def sst(self) -> float:
+        """The SSE with no predictors: y from its mean if `centered`, or else from 0."""
+        return to_floats([self.solution.total], "the SST")[0]
+
+    @property
     def r_squared(self) -> float:
         """The share of the total sum of squares that the model explains."""
         solution = self.solution
-        return nan if solution.flat else _ratio(solution.explained, solution.total)
+        if solution.flat or not solution.explained:
+            return nan if solution.flat else 0.0
+        with solution.arithmetic():
+            return float(book.r_squared(solution.sse, solution.total))
 
     @property
     def adjusted_r_squared(self) -> float:
         """R², less what so many useless predictors would explain by luck."""
-        solution = self.solution
-        if solution.flat or not self.df_residual:
+        solution, df = self.solution, self.df_residual
+        if solution.flat or not df:
             return nan
+        sse = solution.sse if solution.explained else solution.total
         with solution.arithmetic():
-            luck = solution.sse * self.df_model / self.df_residual
-            gain = solution.explained - luck
-            return _ratio(gain * (abs(gain) > luck * solution.blur), solution.total)
+            value = book.adjusted_r_squared(sse, df, solution.total, df + self.df_model)
+            doubt = solution.blur * self.df_model / df
+            return float(value) if abs(value) > doubt else 0.0
 
     @cached_property
     def f_value(self) -> float:
@@ -283,21 +305,32 @@ class Fit(Result):
         """y less the fitted value, for each fitted row."""
         return self.solution.residuals(self.data)
 
-    def predict(self, new: Any) -> Floats:
+    def predict(self, new: NewRows) -> Floats:
         """A value for each new row. `new` has the form of the fitted data.
 
         >>> ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]).predict([0, 10])
         (1.4, 11.4)
         """
-        return self.solution.predict(self.encoder.encode(new))
+        return self._predict(self.encoder.encode(new))
 
-    def mean_intervals(self, new: Any, level: float = 0.95) -> Intervals:
+    def _predict(self, X: Design) -> Floats:
+        if self.dropped_columns:
+            from pylinreg.exact.settled import check_settled  # seldom needed
+
+            check_settled(self.solution, X)
+        return self.solution.predict(X)
+
+    def mean_intervals(self, new: NewRows, level: float = 0.95) -> Intervals:
         """(low, high) for the *average* y at each new row: where the true line is."""
         X = self.encoder.encode(new).exact()
         return self._around_predictions(X, [0.0] * len(X), level)
 
     def prediction_intervals(
-        self, new: Any, level: float = 0.95, *, weights: Any = None
+        self,
+        new: NewRows,
+        level: float = 0.95,
+        *,
+        weights: Scalar | Numbers | None = None,
     ) -> Intervals:
         """(low, high) for *one* new y at each row, which has noise of its own.
 
@@ -312,7 +345,38 @@ class Fit(Result):
         X = self.encoder.encode(new).exact()
         return self._around_predictions(X, self._noise_at(X, weights), level)
 
-    def _noise_at(self, X: Design, weights: Any) -> list[float]:
+    def inverse_predict(
+        self,
+        y: Numbers,
+        level: float = 0.95,
+        *,
+        weights: Scalar | Numbers | None = None,
+    ) -> tuple[tuple[float, float, float], ...]:
+        """(x, low, high) for each measured y: a straight line, read backwards.
+
+        From low to high are the x whose prediction intervals hold that y.
+
+        >>> standards = ols([0, 1, 2, 3, 4], [0.1, 2.0, 4.1, 5.9, 8.0])
+        >>> [[round(x, 2) for x in row] for row in standards.inverse_predict([5])]
+        [[2.5, 2.36, 2.64]]
+        """
+        from pylinreg.fitting.calibration import check_line, read_back  # seldom needed
+
+        # Weights that the user did not give are estimates of a sigma that varies.
+        check_line(self.encoder, varying=self.moments.weighted and not self.weighted)
+        measured = check_numbers(y, "y")
+        noise = self._noise_at(measured, weights)
+        return tuple(
+            map(
+                read_back,
+                repeat(self.uncertainty),
+                measured,
+                noise,
+                repeat(self.uncertainty.critical(level)),
+            )
+        )
+
+    def _noise_at(self, X: Sized, weights: object) -> list[float]:
         """The variance of each new row's noise, as a share of σ²."""
         if weights is None and self.weighted:
             raise InputError(
@@ -324,41 +388,53 @@ class Fit(Result):
 
     @property
     def weighted(self) -> bool:
+        """Whether the rows were given weights."""
         return self.moments.weighted
 
     def _around_predictions(
         self, X: Design, noise: Sequence[float], level: float
     ) -> Intervals:
-        sigma = float(square_root(self.uncertainty.noise))
-        shares = zip(self.uncertainty.shares_at(X), noise)
-        errors = (sigma * sqrt(of_fit + of_noise) for of_fit, of_noise in shares)
-        return self._intervals(self.solution.predict(X), errors, level)
+        centres, sigma = self._predict(X), float(square_root(self.uncertainty.noise))
+        shares = self.uncertainty.shares_at(X)
+        errors = map(book.prediction_error, repeat(sigma), shares, noise)
+        return self._intervals(centres, errors, level)
 
-    # The same fit, with other standard errors
+    # The same fit, with other standard errors. A plain fit starts faster without them.
 
-    def robust(self, kind: str = "HC3") -> Fit:
-        """Allow each row its own variance. `kind` is "HC0", "HC1", "HC2" or "HC3"."""
-        return self._using("heteroscedastic", kind)
+    def robust(self, kind: Literal["HC0", "HC1", "HC2", "HC3"] = "HC3") -> Fit:
+        """Allow each row its own variance. With few rows, HC3 is the safest kind.
 
-    def clustered(self, groups: Any) -> Fit:
-        """Allow rows with the same label in `groups` to be related."""
-        return self._using("clustered", groups)
+        >>> fit = ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
+        >>> [round(f.standard_errors["x"], 2) for f in (fit, fit.robust())]
+        [0.33, 0.42]
+        """
+        from pylinreg.fitting.robust import heteroscedastic
+
+        return self.copy_with(
+            uncertainty=heteroscedastic(self.solution, self.data, kind)
+        )
+
+    def clustered(self, groups: str | Values) -> Fit:
+        """Allow a group's rows to be related. Give a column's name, or the labels."""
+        from pylinreg.fitting.robust import clustered
+
+        return self.copy_with(uncertainty=clustered(self.solution, self.data, groups))
 
     def newey_west(self, lags: int) -> Fit:
-        """Allow rows up to `lags` apart to be related."""
-        return self._using("newey_west", lags)
+        """Allow rows up to `lags` apart to be related, as in a series over time."""
+        from pylinreg.fitting.robust import newey_west
 
-    def _using(self, method: str, setting: Any) -> Fit:
-        from pylinreg.fitting import robust  # a plain fit starts faster without it
-
-        covariance = getattr(robust, method)(self.solution, self.data, setting)
-        return self.copy_with(uncertainty=covariance)
+        return self.copy_with(uncertainty=newey_west(self.solution, self.data, lags))
 
     # Taking the results away
 
+    @property
+    def _level(self) -> float:
+        return self.level
+
     def at_level(self, level: float) -> Fit:
         """The same fit, printing intervals at another level than 0.95."""
-        return self.copy_with(_level=check_share(level, "level", 0.95))
+        return self.copy_with(level=check_share(level, "level", 0.95))
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -372,7 +448,7 @@ class Fit(Result):
         2.0
         """
         low, high = zip(
-            *self.confidence_intervals(self._level if level is None else level)
+            *self.confidence_intervals(self.level if level is None else level)
         )
         return records(
             term=self.names,
@@ -405,23 +481,15 @@ class Fit(Result):
 
     def _report(self) -> Report:
         method = "Weighted least squares" if self.weighted else "Least squares"
-        return fit_report(self, method, least_squares_facts(self), self._level)
+        return fit_report(self, method, least_squares_facts(self), self.level)
 
 
 def intervals(
-    centres: Iterable[float], errors: Iterable[float], distribution: Any, level: float
+    centres: Iterable[float],
+    errors: Iterable[float],
+    law: Normal | StudentT,
+    level: float,
 ) -> Intervals:
-    """Each centre, give or take the number of errors that holds `level` of the area.
-
-    >>> from pylinreg import Normal
-    >>> [(low, high)] = intervals([0], [1], Normal(), 0.95)
-    >>> round(low, 2), round(high, 2)
-    (-1.96, 1.96)
-    """
-    reach = distribution.inv_sf((1 - check_share(level, "level", 0.95)) / 2)
-    return tuple((c - reach * e, c + reach * e) for c, e in zip(centres, errors))
-
-
-def _ratio(top: Decimal, bottom: Decimal) -> float:
-    with precision(30):
-        return float(top / bottom) + 0.0 if bottom else nan
+    """Each centre, give or take the number of errors that holds `level` of the area."""
+    critical = law.inv_sf((1 - check_share(level, "level", 0.95)) / 2)
+    return tuple(map(book.interval, centres, errors, repeat(critical)))

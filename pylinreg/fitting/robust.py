@@ -1,42 +1,26 @@
-"""Standard errors that survive uneven or correlated noise.
-
-The estimate misses by (XᵀX)⁻¹ Σ xᵢ noiseᵢ. The classical formula assumed that all the
-noise has one variance. Drop that, and the covariance is a *sandwich*:
-
-    V = (XᵀX)⁻¹ M (XᵀX)⁻¹,   M = the covariance of Σ xᵢ noiseᵢ
-
-To estimate M, put each residual eᵢ in place of its noise, and call sᵢ = xᵢ eᵢ the
-row's *pull*. The methods differ only in which pulls they add before squaring:
-
-    HC0          none: M = Σ sᵢ sᵢᵀ. Rows are independent, with any variances.
-    clustered    those of a group, whose rows may be related in any way.
-    Newey-West   those in a window sliding over the rows, whose neighbours may be
-                 related. Two rows l apart share L + 1 - l of the windows of length
-                 L + 1, which gives Bartlett's weights 1 - l / (L + 1).
-
-Residuals run smaller than the noise, most of all where leverage h is high. HC1 makes
-up for it with n / (n - p), HC2 divides e² by 1 - h, and HC3 by (1 - h)². With few
-rows, prefer HC3.
-"""
+"""The book's sandwich for a fit: in exact sums, and undefined where it is blind."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import accumulate, chain, repeat
+from functools import cached_property, partial
+from itertools import repeat
 from math import nan
-from operator import sub
-from typing import Any
+from operator import rshift
 
+from pylinreg.book import sandwich as book
+from pylinreg.book.elimination import Elimination
+from pylinreg.book.hypotheses import wald_f, wald_parts
 from pylinreg.book.matrix import Matrix
-from pylinreg.book.vector import Vector, dot
+from pylinreg.book.vector import Number, Vector, dot
 from pylinreg.exact.columns import ExactColumn, exact, take
-from pylinreg.exact.decimals import to_decimal
-from pylinreg.exact.leverages import leverages
-from pylinreg.exact.packing import gram
+from pylinreg.exact.decimals import precision, square_root, to_decimal
+from pylinreg.exact.leverages import leverages, shares, whole
+from pylinreg.exact.packing import quadratic_form, sums_of_products
 from pylinreg.exact.solution import Solution
-from pylinreg.fitting.covariance import UNDEFINED, Claim, Covariance, apply, wald
+from pylinreg.fitting.covariance import UNDEFINED, Claim, Covariance, apply, form, wald
 from pylinreg.support.design import Design
 from pylinreg.support.errors import InputError
 from pylinreg.support.inputs import Data
@@ -46,55 +30,100 @@ from pylinreg.support.values import (
     counted,
     is_missing,
     listing,
-    name_rows,
 )
 
-KINDS = {"HC0": 0, "HC1": 0, "HC2": 0.5, "HC3": 1}  # the power of 1 - h that divides e
-_NOTHING = Decimal("1e-26")  # residuals are floats: a variance this small is rounding
+Lower = Sequence[Sequence[Decimal]]  # the lower half of a symmetric matrix
+# Residuals are floats, so a variance this far below the classical one is only rounding.
+_NOTHING = Decimal("1e-26")
+_FEW_COLUMNS = 5  # up to here the whole sandwich is as quick as its diagonal
 
 
 class Sandwich(Covariance):
-    """A covariance built from M, the sandwich's filling.
+    """A covariance built from the filling M."""
 
-    >>> from pylinreg import ols
-    >>> fit = ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]).robust("HC0")
-    >>> round(fit.covariance[1, 1], 10)  # Σ (x - x̄)² e² / (Σ (x - x̄)²)²
-    0.044
-    """
-
-    # For each row whose noise cannot be estimated, how it moves the coefficients.
-    blind: tuple[Vector, ...] = ()
+    filling: Matrix
+    blind: tuple[Vector, ...] = ()  # how each row of leverage 1 moves the coefficients
+    reason: str = "the fit passes exactly through the rows behind it"  # if undefined
     robust = True
 
     def __init__(self, solution: Solution, filling: Matrix, label: str) -> None:
         super().__init__(solution)
-        with solution.arithmetic():
-            M = Matrix(map(to_decimal, row) for row in filling)
-            bread = solution.inverse.rows
-            rows = enumerate(solution.inverse @ M, 1)
-            V = Matrix.symmetric([[a @ b for b in bread[:k]] for k, a in rows])
-            self._set(matrix=V if self.df else V * UNDEFINED, label=label)
+        self._set(filling=filling, label=label)
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        """V itself."""
+        with self.solution.arithmetic():
+            V = book.sandwich(self.solution.inverse, self.filling)
+            return V if self.df else V * UNDEFINED
 
     def variances(self) -> list[Decimal]:
         """The diagonal of V."""
-        pairs = zip(self.matrix.diagonal(), super().variances())
+        return self._variances
+
+    @cached_property
+    def _variances(self) -> list[Decimal]:
+        few = len(self.filling) <= _FEW_COLUMNS or not self.testable
         with self.solution.arithmetic():
-            return [
-                UNDEFINED
-                if not self.df or self._is_blind({j: Decimal(1)})
-                else v * (v > _NOTHING * classical)
-                for j, (v, classical) in enumerate(pairs)
-            ]
+            diagonal = self.matrix.diagonal() if few else self._packed_diagonal()
+            return [self._defined(v, {j: Decimal(1)}) for j, v in enumerate(diagonal)]
+
+    def _packed_diagonal(self) -> list[Decimal]:
+        """bᵀM b for each row b of the bread, scaled to have ones on its diagonal."""
+        solution = self.solution
+        reach, fine, finer = solution.reach, int(solution.spread) << 66, 1 << 120
+        bread = Matrix.symmetric(whole(solution.inverse, [1 / r for r in reach], fine))
+        sigma = square_root(self.noise)
+        M = whole(self.filling, [r / sigma for r in reach], finer)
+        forms = quadratic_form(M, list(map(ExactColumn, bread)))
+        return [x * (r * sigma / fine) ** 2 / finer for x, r in zip(forms, reach)]
+
+    def variance_of(self, claim: Claim) -> Decimal:
+        """The variance of a combination of the coefficients; NaN if it is undefined."""
+        with self.solution.arithmetic():
+            return self._defined(form(self.matrix, claim), claim)
+
+    def _defined(self, variance: Decimal, claim: Claim) -> Decimal:
+        if not self.df or self._is_blind(claim):
+            return UNDEFINED
+        if variance >= _NOTHING * self.noise * form(self.solution.inverse, claim):
+            return variance
+        return UNDEFINED if self.testable else Decimal(0)
+
+    def _is_blind(self, claim: Claim) -> bool:
+        """Whether a row of leverage 1 has a share in this combination's variance."""
+        share = sum(apply(claim, pull) ** 2 for pull in self.blind)
+        return bool(
+            share and share > self.solution.blur * form(self.solution.inverse, claim)
+        )
+
+    @property
+    def notes(self) -> tuple[str, ...]:  # type: ignore[override]
+        """Which standard errors are undefined, and why."""
+        pairs = zip(self.solution.names, self.variances())
+        lost = [name for name, variance in pairs if variance.is_nan()]
+        kind = self.label if self.independent else "The standard error"
+        note = f"{kind} is undefined for {listing(lost)}: {self.reason}, "
+        note += "which hides the noise there."
+        return (note,) if lost else ()
 
     def shares_at(self, X: Design) -> list[float]:
         """The variance of the prediction for each row, as a share of σ²."""
-        shares = super().shares_at(X)
-        rows = zip(*self.solution.columns(X)) if self.blind else iter([])
-        with self.solution.arithmetic():
-            for i, row in enumerate(rows):
-                if self._is_blind(dict(enumerate(map(to_decimal, row)))):
-                    shares[i] = nan
-        return shares
+        solution, columns = self.solution, self.solution.columns(X)
+        if not self.df:
+            return [nan] * len(X)
+        with solution.arithmetic():
+            found = shares(solution, self.matrix / (self.noise or 1), columns, 110)
+            sizes = (Decimal(1 << x.bits) / x.denominator for x in columns)
+            ceiling = float(_NOTHING * dot(sizes, solution.reach) ** 2)
+            if small := [i for i, share in enumerate(found) if share <= ceiling]:
+                for i, classical in zip(small, super().shares_at(X.take(small))):
+                    if found[i] < float(_NOTHING) * classical:
+                        found[i] = nan if self.testable else 0.0
+            for i, row in enumerate(zip(*columns) if self.blind else ()):
+                if self._is_blind({j: to_decimal(x) for j, x in enumerate(row) if x}):
+                    found[i] = nan
+        return found
 
     def f_value(
         self, claims: Sequence[Claim], values: Sequence[Decimal] = (), given: int = 0
@@ -112,128 +141,155 @@ class Sandwich(Covariance):
         return super().f_value(claims, values, given)
 
     def overall_f(self) -> float:
-        """Wald's F for the claim that the coefficients only predict a constant."""
-        constant = self.solution.constant
-        places = range(len(self.solution.kept))
-        if constant is None:
-            return self.f_value([{j: Decimal(1)} for j in places])
-        with self.solution.arithmetic():
-            sums = map(to_decimal, self.solution.moments.matrix.diagonal())
-            sizes = take(list(sums), self.solution.kept)
-            k = max(places, key=lambda j: constant[j] ** 2 * sizes[j])
-            claims = [{j: constant[k], k: -constant[j]} for j in places if j != k]
-        return self.f_value(claims)
+        """Wald's F for the claim that the coefficients only predict a constant.
 
-    def _is_blind(self, claim: Claim) -> bool:
-        """Whether a blind row has a share in the variance of this combination."""
-        if not self.blind:
-            return False
-        inverse = self.solution.inverse
-        whole = dot(claim.values(), (apply(claim, inverse[j]) for j in claim))
-        share = sum(apply(claim, pull) ** 2 for pull in self.blind)
-        return bool(share > self.solution.blur * whole)
+        With centred columns the bread cancels, leaving gᵀM⁻¹g / q, where g is Xᵀy.
+        """
+        solution, p = self.solution, len(self.filling)
+        if not self.testable or self.blind or p == bool(solution.constant):
+            return nan
+        with precision(solution.digits):
+            M, g, plain = _without_constant(solution, self.filling)
+            factors = Elimination()
+            for row, classical in zip(M, plain):
+                m, pivot = factors.reduce(row, row[-1])
+                if pivot <= _NOTHING * self.noise * classical:
+                    return nan
+                factors.append(m, pivot)
+            return float(wald_f(wald_parts(g, factors))) if solution.explained else 0.0
+
+
+def _without_constant(
+    solution: Solution, M: Matrix
+) -> tuple[Lower, Sequence[Decimal], Sequence[Decimal]]:
+    """M, Xᵀy and the pivots of XᵀX, had the columns been centred and one left out."""
+    kept, c = solution.kept, solution.constant
+
+    def sums(k: int) -> Vector:
+        return Vector(map(to_decimal, take(solution.moments.matrix[k], [*kept, -1])))
+
+    *Xty, _ = sums(-1)
+    if c is None:
+        return [row[:k] for k, row in enumerate(M, 1)], Xty, solution.pivots
+    *totals, total_y = sum(x * sums(k) for x, k in zip(c, kept) if x)  # type: ignore[misc]
+    means = list(Vector(totals) / dot(totals, c))
+    gone = max(range(len(c)), key=lambda j: c[j] * totals[j])
+    places = [j for j in range(len(c)) if j != gone]
+
+    def centred(A: Matrix) -> Lower:
+        Ac = A @ c
+        u, rows = list(Ac - Ac @ c / 2 * Vector(means)), list(map(tuple, A))
+        return [
+            [rows[j][k] - means[j] * u[k] - means[k] * u[j] for k in places[:i]]
+            for i, j in enumerate(places, 1)
+        ]
+
+    g = [Xty[j] - means[j] * total_y for j in places]
+    if solution.moments.encoder.intercept and not gone:
+        return centred(M), g, solution.pivots[1:]
+    XtX = Matrix(sums(k)[:-1] for k in kept)
+    return centred(M), g, Elimination(centred(XtX)).pivots
 
 
 def heteroscedastic(solution: Solution, data: Data, kind: str) -> Sandwich:
-    """HC0 to HC3: independent rows, each with a variance of its own.
-
-    >>> from pylinreg import ols
-    >>> fit = ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
-    >>> [round(fit.robust(kind).standard_errors[1], 3) for kind in KINDS]
-    [0.21, 0.271, 0.292, 0.421]
-    """
-    kind = check_choice(kind.upper() if isinstance(kind, str) else kind, "kind", KINDS)
-    n, p = len(data.y), len(solution.kept)
+    """HC0 to HC3: independent rows, each with a variance of its own."""
+    kind = kind.upper() if isinstance(kind, str) else kind
+    check_choice(kind, "kind", book.HC_POWERS)
     residuals, blind = solution.residuals(data), []
-    if KINDS[kind]:
+    if book.HC_POWERS[kind]:
         _, rests = leverages(solution, data)
         blind = [i for i, rest in enumerate(rests) if not rest]
-        residuals = tuple(e / (r ** KINDS[kind] or 1) for e, r in zip(residuals, rests))
-    filling = gram(solution.columns(data.X), _weighted(residuals, data) ** 2)
-    if kind == "HC1":
-        filling *= Fraction(n, max(n - p, 1))
+        rests = tuple([rest or 1 for rest in rests]) if blind else rests
+        residuals = tuple(map(book.enlarged_residual, residuals, rests, repeat(kind)))
+    factor = _small_sample_factor(solution, len(data.y)) if kind == "HC1" else 1
+    filling = _filling(solution, data, residuals, list, factor)
     sandwich = Sandwich(solution, filling, kind)
-    if blind and n > p:
-        _mark_blind(sandwich, data.take(blind))
-    return sandwich
-
-
-def _mark_blind(sandwich: Sandwich, data: Data) -> None:
-    """At leverage 1 the corrected residual is 0 / 0."""
-    solution = sandwich.solution
+    if not blind:
+        return sandwich
+    X, _, weights = data.take(blind)  # there the enlarged residual is 0 / 0
     with solution.arithmetic():
-        rows = zip(zip(*solution.columns(data.X)), data.weights or repeat(1))
-        pulls = (
-            solution.inverse @ Vector(map(to_decimal, x)) * to_decimal(weight).sqrt()
-            for x, weight in rows
+        moves = tuple(
+            to_decimal(weight).sqrt()
+            * sum(to_decimal(x) * b for x, b in zip(row, solution.inverse) if x)
+            for row, weight in zip(zip(*solution.columns(X)), weights or repeat(1))
         )
-        sandwich._set(blind=tuple(pulls))
-    lost = (n for n, v in zip(solution.names, sandwich.variances()) if v.is_nan())
-    note = (
-        f"{sandwich.label} is undefined for {listing(lost)}: the fit passes exactly "
-        f"through {name_rows(data.X.rows)} (leverage 1), which hides the noise there."
-    )
-    sandwich._set(notes=(note,))
+    reason = f"the fit passes exactly through {X.name_rows(X.rows)} (leverage 1)"
+    return sandwich.copy_with(blind=moves, reason=reason)
 
 
-def clustered(solution: Solution, data: Data, groups: Any) -> Sandwich:
-    """Rows of one group may be related; the groups are independent.
-
-    With one row to a group, this is HC1:
-
-    >>> from pylinreg import ols
-    >>> fit = ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
-    >>> fit.clustered(range(5)).standard_errors == fit.robust("HC1").standard_errors
-    True
-    """
-    members: dict[Hashable, list[int]] = {}
-    for i, group in enumerate(data.X.align(groups, "groups")):
-        if is_missing(group) or not isinstance(group, Hashable):
-            raise InputError(
-                f"the group of row {data.X.rows[i]} is {group!r}; give each row a "
-                "number or a word"
-            )
-        members.setdefault(group, []).append(i)
-    G, n, p = len(members), len(data.y), len(solution.kept)
+def clustered(solution: Solution, data: Data, groups: object) -> Sandwich:
+    """Rows of one group may be related; the groups are independent."""
+    numbers = number_groups(data.X, groups)
+    G = max(numbers) + 1
     if G < 2:
         raise InputError("every row is in one group; clustering needs at least two")
-    totals = [
-        s.copy_with(integers=[sum(take(s.integers, rows)) for rows in members.values()])
-        for s in _pulls(solution, data)
-    ]
-    filling = gram(totals) * Fraction(G * (n - 1), (G - 1) * max(n - p, 1))
+    totals = partial(book.group_totals, groups=numbers, G=G)
+    factor = _small_sample_factor(solution, G)
+    filling = _filling(solution, data, solution.residuals(data), totals, factor)
     sandwich = Sandwich(solution, filling, f"clustered, {G:,} groups")
-    sandwich._set(df=G - 1 if n > p else 0, independent=False)
-    return sandwich
+    return sandwich.copy_with(
+        df=G - 1 if sandwich.df else 0,
+        independent=False,
+        reason="the model fits each of the groups on its own",
+    )
+
+
+def number_groups(X: Design, groups: object) -> list[int]:
+    """Each row's group, numbered from 0. A blank label is a missing one."""
+    labels = X.align(groups, "groups")
+    try:
+        numbers = {label: k for k, label in enumerate(dict.fromkeys(labels))}
+    except TypeError:
+        raise InputError(
+            "a group is a list; give each row a number or a word"
+        ) from None
+    for label in numbers:
+        if is_missing(label) or (isinstance(label, (str, bytes)) and not label.strip()):
+            row = next(row for row, x in zip(X.rows, labels) if x is label)
+            raise InputError(
+                f"the group of {X.name_rows([row])} is {label!r}, which is missing; "
+                "give each row a number or a word, or leave the row out of the fit"
+            )
+    return list(map(numbers.__getitem__, labels))
 
 
 def newey_west(solution: Solution, data: Data, lags: int) -> Sandwich:
-    """Rows up to `lags` apart may be related, as in a series over time.
-
-    With no lags, this is HC0:
-
-    >>> from pylinreg import ols
-    >>> fit = ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
-    >>> fit.newey_west(0).standard_errors == fit.robust("HC0").standard_errors
-    True
-    """
+    """Rows up to `lags` apart may be related, as in a series over time."""
     lags = check_whole(lags, "lags", 0, len(data.y) - 1)
-    windows = []
-    for pull in _pulls(solution, data):
-        running = list(accumulate(chain(pull.integers, repeat(0, lags))))
-        sums = map(sub, running, chain(repeat(0, lags + 1), running))
-        windows.append(ExactColumn(sums, pull.denominator))
-    label = f"Newey-West, {counted(lags, 'lag')}"
-    sandwich = Sandwich(solution, gram(windows) / (lags + 1), label)
-    sandwich._set(independent=False)
-    return sandwich
+    totals = partial(book.window_totals, lags=lags)
+    residuals = solution.residuals(data)
+    filling = _filling(solution, data, residuals, totals, Fraction(1, lags + 1))
+    sandwich = Sandwich(solution, filling, f"Newey-West, {counted(lags, 'lag')}")
+    return sandwich.copy_with(independent=False)
 
 
-def _weighted(residuals: Sequence[float], data: Data) -> ExactColumn:
-    column = exact(residuals)
-    return column if data.weights is None else column * exact(data.weights)
+def _small_sample_factor(solution: Solution, groups: int) -> Number:
+    n = solution.moments.rows
+    return book.small_sample_factor(Fraction(n), n - len(solution.kept) or 1, groups)
 
 
-def _pulls(solution: Solution, data: Data) -> list[ExactColumn]:
-    residuals = _weighted(solution.residuals(data), data)
-    return [column * residuals for column in solution.columns(data.X)]
+def _filling(
+    solution: Solution,
+    data: Data,
+    residuals: Sequence[float],
+    totals: Callable[[list[int]], list[int]],
+    factor: Number,
+) -> Matrix:
+    """SᵀS times a factor, where S holds the totals of the pulls."""
+    r = exact(residuals)
+    r = r if data.weights is None else r * exact(data.weights)
+    S, units, n = [], [], len(r)
+    with solution.arithmetic():
+        # Cut off bits that cannot move a standard error by 2⁻⁷⁶ of the usual one.
+        step = square_root(solution.sse) / n / solution.spread / 2**76
+        for x, norm in zip(solution.columns(data.X), solution.norms):
+            unit = Decimal(1) / (x.denominator * r.denominator)
+            cut = max(0, int(step * norm / unit).bit_length() - 1)
+            exactly = totals(book.pulls(x.integers, r.integers))
+            S.append(ExactColumn(map(rshift, exactly, repeat(cut))))
+            units.append(unit * (1 << cut))
+        scaled = [unit * to_decimal(factor) for unit in units]
+        rows = zip(sums_of_products(S), units)
+        return Matrix.symmetric(
+            [[x * a * b for x, b in zip(row, scaled)] for row, a in rows]
+        )

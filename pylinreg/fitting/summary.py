@@ -1,8 +1,4 @@
-"""The printed summary of a fit, and its notes in plain words.
-
-This chapter only formats, and can be skipped. It reads a fit's attributes, and is
-kept apart so that the fit's own chapter holds nothing but the statistics.
-"""
+"""The printed summary of a fit, and its notes in plain words."""
 
 from __future__ import annotations
 
@@ -11,7 +7,7 @@ from math import isinf, isnan
 from typing import Any
 
 from pylinreg.support.report import Report, Table, number, number_beside, probability
-from pylinreg.support.values import counted, listing
+from pylinreg.support.values import counted
 
 
 def estimate_table(
@@ -20,11 +16,7 @@ def estimate_table(
     level: float,
     rows: Iterable[tuple[str, float, float, float, float, Sequence[float]]],
 ) -> Table:
-    """Rows of a name, an estimate, its error, statistic, p-value and interval.
-
-    >>> estimate_table("term", "t", 0.9, [("x", 1, 0.5, 2, 0.14, (-0.2, 2.2))])[1]
-    ['x', '1', '0.5', '2', '0.14', '-0.2', '2.2']
-    """
+    """Rows of a name, an estimate, its error, statistic, p-value and interval."""
     share = f"{100 * level:.10g}%"
     header = [heading, "estimate", "std. error", statistic, "p"]
     table = [[*header, f"{share} low", f"{share} high"]]
@@ -38,12 +30,7 @@ def estimate_table(
 
 
 def fit_report(fit: Any, method: str, facts: Sequence[str], level: float) -> Report:
-    """The parts that every kind of fit prints, around its own lines of facts.
-
-    >>> from pylinreg import ols
-    >>> fit_report(ols([1, 2, 3], [2, 4, 5]), "My", [], 0.95).title
-    'My fit of y, 3 rows'
-    """
+    """The parts that every kind of fit prints, around its own lines of facts."""
     title = f"{method} fit of {fit.moments.subject}"
     covariance = fit.uncertainty
     columns = (fit.names, fit.coefficients, fit.standard_errors, fit.t_values)
@@ -58,12 +45,7 @@ def fit_report(fit: Any, method: str, facts: Sequence[str], level: float) -> Rep
 
 
 def least_squares_facts(fit: Any) -> list[str]:
-    """The lines on sigma, R² and F.
-
-    >>> from pylinreg import ols
-    >>> least_squares_facts(ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]))[1]
-    'R-squared 0.7576, adjusted 0.6768'
-    """
+    """The lines on sigma, R² and F."""
     r2, adjusted = (
         number_beside(x, 1 - x, 4) for x in (fit.r_squared, fit.adjusted_r_squared)
     )
@@ -80,12 +62,7 @@ def least_squares_facts(fit: Any) -> list[str]:
 
 
 def notes_on(fit: Any) -> Iterator[str]:
-    """What was left out, and why any value is undefined.
-
-    >>> from pylinreg import ols
-    >>> print(*notes_on(ols([1, 2, 3, 4], [2, 4, None, 5], missing="drop")))
-    Dropped 1 row with a missing value.
-    """
+    """What was left out, and why any value is undefined."""
     solution, covariance = fit.solution, fit.uncertainty
     yield from fit.moments.notes
     for reason in solution.collinear:
@@ -111,18 +88,8 @@ def notes_on(fit: Any) -> Iterator[str]:
         )
     else:
         yield from covariance.notes
-        yield from _robust_notes(fit)
-
-
-def _robust_notes(fit: Any) -> Iterator[str]:
-    certain = [n for n, error in zip(fit.names, fit.standard_errors) if error == 0]
-    if certain:
-        yield (
-            f"The residuals show no noise in {listing(certain)}, so t and p are "
-            "undefined there."
-        )
-    if fit.df_model and isnan(fit.f_value) and not fit.solution.flat:
-        yield (
-            "F is undefined: too few independent rows or groups inform these standard "
-            "errors to test all the terms at once."
-        )
+        if fit.df_model and isnan(fit.f_value) and not solution.flat:
+            yield (
+                "F is undefined: too few independent rows or groups inform these "
+                "standard errors to test all the terms at once."
+            )

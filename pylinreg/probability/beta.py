@@ -29,12 +29,7 @@ _MAX_STEPS = 100
 
 
 class Tails(NamedTuple):
-    """The logs of the areas below and above a point, and the front and gap there.
-
-    >>> tails = IncompleteBeta(1.0, 1.0).tails(3, 1)   # I(x; 1, 1) = x = 3/4
-    >>> round(exp(tails.log_lower), 10), round(exp(tails.log_upper), 10)
-    (0.75, 0.25)
-    """
+    """The logs of the areas below and above a point, and the front and gap there."""
 
     log_lower: float
     log_upper: float
@@ -43,12 +38,7 @@ class Tails(NamedTuple):
 
 
 class IncompleteBeta:
-    """I(x; a, b) for fixed a and b, at x = a f / (a f + b) with f = top / bottom > 0.
-
-    >>> tails = IncompleteBeta(2.0, 1.0).tails(1, 2)   # I(x; 2, 1) = x², x = 1/2
-    >>> round(exp(tails.log_lower), 10)
-    0.25
-    """
+    """I(x; a, b) for fixed a and b, at x = a f / (a f + b), for f = top / bottom."""
 
     def __init__(self, a: float, b: float) -> None:
         self.a, self.b = a, b

@@ -15,11 +15,7 @@ _STIRLING = (1 / 156, -691 / 360360, 1 / 1188, -1 / 1680, 1 / 1260, -1 / 360, 1 
 
 
 def stirling_error(a: float) -> float:
-    """log Γ(a) minus the log of Stirling's approximation, sqrt(2π / a) (a / e)^a.
-
-    >>> round(1 / stirling_error(1000))   # close to 12 a
-    12000
-    """
+    """log Γ(a) minus the log of Stirling's approximation, sqrt(2π / a) (a / e)^a."""
     if a < 10:
         return log(gamma(a) * exp(a) * sqrt(a / tau) / a**a)
     total = 0.0
@@ -29,30 +25,18 @@ def stirling_error(a: float) -> float:
 
 
 def log_beta_peak(a: float, b: float) -> float:
-    """The log of the greatest value of x^a (1 - x)^b / B(a, b), at x = a / (a + b).
-
-    >>> round(exp(log_beta_peak(1, 1)), 10)   # x (1 - x) at x = 1/2
-    0.25
-    """
+    """The log of the greatest value of x^a (1 - x)^b / B(a, b), at x = a / (a + b)."""
     errors = stirling_error(a + b) - stirling_error(a) - stirling_error(b)
     return log(a * b / (a + b) / tau) / 2 + errors
 
 
 def log_beta(a: float, b: float) -> float:
-    """log B(a, b), where B(a, b) is the integral of x^(a-1) (1 - x)^(b-1) on [0, 1].
-
-    >>> round(exp(log_beta(0.5, 0.5)), 9)
-    3.141592654
-    """
+    """log B(a, b), where B(a, b) is the integral of x^(a-1) (1 - x)^(b-1) on [0, 1]."""
     return -a * log1p(b / a) - b * log1p(a / b) - log_beta_peak(a, b)
 
 
 def log_ratio(top: int, bottom: int) -> float:
-    """log(top / bottom), even where the quotient is too small for a float.
-
-    >>> round(log_ratio(1, 10**400) / log(10), 9)
-    -400.0
-    """
+    """log(top / bottom), even where the quotient is too small for a float."""
     shift = bottom.bit_length() - top.bit_length()
     if shift < 1000:
         return log(top / bottom)
@@ -65,9 +49,6 @@ def deviance(weight: float, top: int, bottom: int) -> float:
     Near r = 1 the two parts cancel, and a large weight would magnify the loss. With
     u = r - 1 and v = u / (2 + u), log r = 2 (v + v³/3 + v⁵/5 + ...) and u - 2v = uv.
     What is left, uv - 2 (v³/3 + v⁵/5 + ...), does not cancel.
-
-    >>> round(deviance(1e40, 10**20 + 1, 10**20), 10)   # weight u² / 2
-    0.5
     """
     u = (top - bottom) / bottom
     if u < -0.5:

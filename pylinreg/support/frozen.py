@@ -13,15 +13,7 @@ _Self = TypeVar("_Self", bound="Frozen")
 
 
 class Frozen:
-    """A parent class for results: set the fields once, with `_set`.
-
-    >>> class Point(Frozen):
-    ...     def __init__(self, x):
-    ...         self._set(x=x)
-    >>> Point(1).x = 2
-    Traceback (most recent call last):
-    AttributeError: a Point cannot be changed
-    """
+    """A parent class for results: set the fields once, with `_set`."""
 
     def _set(self, **fields: Any) -> None:
         vars(self).update(fields)
