@@ -136,6 +136,9 @@ def test_a_typed_number_equals_the_same_number_in_the_data():
     [
         ({"where": "x = 1"}, "write =="),
         ({"where": "x > 1 & y > 1"}, "write and"),
+        ({"where": "g == a"}, "quote it"),
+        ({"where": "row() > 'a'"}, "expected arithmetic"),
+        ({"where": "(x > 0 and " * 30 + "g > 1" + ")" * 30}, "is the text"),
         ({"where": "x"}, "not true or false"),
         ({"where": "x > 9"}, "no row meets"),
         ({"where": "z > 9"}, "no column 'z'"),
@@ -220,6 +223,11 @@ def test_a_mixed_column_as_a_category_even_if_its_word_comes_late():
     assert whole.names == streamed.names == ("(Intercept)", "k[10]", "k[many]")
     assert whole.coefficients == streamed.coefficients == (1, 1, 6)
     assert whole.predict(["10", 10, "many"]) == (2, 2, 7)
+
+
+def test_codes_that_are_equal_only_as_numbers_stay_apart():
+    fit = plr.lm("y ~ 0 + C(k)", read("k,y\n1.1,1\n1.10,2\n1.2,3\nV,4\n"))
+    assert fit.coefficients == (1, 2, 3, 4)
 
 
 def test_asking_for_text_is_enough_to_make_a_category():

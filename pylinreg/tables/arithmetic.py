@@ -34,7 +34,8 @@ FUNCTIONS: dict[str, Callable[[Any], float]] = {
     name: getattr(math, name)
     for name in ("log", "log2", "log10", "log1p", "sqrt", "exp", "sin", "cos")
 }
-CALLS = ("I", *FUNCTIONS, "abs", "center", "scale", "days")
+MEASURED = ("center", "scale")  # these depend on all the fitted rows
+CALLS = ("I", *FUNCTIONS, "abs", *MEASURED, "days")
 _COMPARE = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 # For each center(...) or scale(...): what to take away, and what then to divide by.
 Memory = Mapping[str, tuple[Fraction, Fraction]]
@@ -69,10 +70,7 @@ def check_arithmetic(text: str, node: Node) -> None:
         problem = f"{node.value} takes one argument"
     elif node.kind == "power" and _is_too_high(parts[1]):
         problem = f"the highest power allowed is {MAX_DEGREE}"
-    elif node.kind == "comparison" and sorted(p.kind for p in parts) == [
-        "name",
-        "text",
-    ]:
+    elif node.value in ("==", "!=") and {p.kind for p in parts} == {"name", "text"}:
         parts = ()
     if problem:
         raise error_at(text, node.start, problem)
@@ -239,21 +237,13 @@ def _size(x: ExactColumn) -> Fraction:
 
 def _as_stored(column: Column, *sides: Column) -> Sequence[Any]:
     """A column at the precision of the coarsest side. Whole numbers stay exact."""
-    kinds = {
-        kind
-        for side in sides
-        if not isinstance(side, ExactColumn)
-        for kind in map(type, side)
-    }
+    kinds = {type(x) for side in sides if type(side) is not ExactColumn for x in side}
     if str in kinds or (isinstance(column, ExactColumn) and column.denominator == 1):
         return column
     if Float32 in kinds:
         return array("f", floats(column))
-    return (
-        column
-        if type(column) is tuple and kinds <= {int, float, bool}
-        else floats(column)
-    )
+    plain = type(column) is tuple and kinds <= {int, float, bool}
+    return column if plain else floats(column)
 
 
 def _bounded(node: Node, column: ExactColumn, power: int = 1) -> ExactColumn:

@@ -24,8 +24,8 @@ from pylinreg.support.design import (
 from pylinreg.support.errors import FormulaError, InputError
 from pylinreg.support.inputs import Data, check_some_rows
 from pylinreg.support.values import as_tuple, declared_levels, is_missing
-from pylinreg.tables.arithmetic import date_forms
-from pylinreg.tables.coding import FormulaEncoder, level_name
+from pylinreg.tables.arithmetic import MEASURED, date_forms
+from pylinreg.tables.coding import FormulaEncoder
 from pylinreg.tables.formula import Formula
 from pylinreg.tables.frame import (
     Frame,
@@ -156,11 +156,8 @@ class Builder:
         self.rows += len(frame.positions)
         self.dropped += frame.dropped
         for name, seen in self.seen.items():
-            if (
-                frame.positions
-                and name not in frame.categories
-                and self.roles[name] != "compared"
-            ):
+            is_numbers = frame.positions and name not in frame.categories
+            if is_numbers and self.roles[name] != "compared":
                 raise InputError(
                     f"column {name!r} began as true and false, but has numbers from "
                     f"about {frame.place(0)}; write it in one way throughout"
@@ -207,30 +204,20 @@ class Builder:
         given = sheet.source(labels) if isinstance(labels, str) else labels
         values = self._per_row(given, "labels", sheet)
         numbers = [str(sheet.before + i + 1) for i in range(len(values))]
-        names = [
-            number
-            if is_missing(x) or x == ""
-            else level_name(x)
-            if isinstance(x, float)
-            else str(x)
-            for x, number in zip(values, numbers)
-        ]
+        texts = ("" if is_missing(x) else str(x) for x in values)
+        names = [text or number for text, number in zip(texts, numbers)]
         return () if names == numbers else tuple(names)
 
     def _means(self) -> list[Node]:
         """Each center(...) and scale(...), after any that is inside it."""
         nodes = (node for tree in self.formula.trees() for node in tree.walk())
-        calls = [
-            n for n in nodes if n.kind == "call" and n.value in ("center", "scale")
-        ]
-        return calls[::-1]
+        return [n for n in nodes if n.kind == "call" and n.value in MEASURED][::-1]
 
     def _measure(self, node: Node, frames: list[Frame]) -> tuple[Fraction, Fraction]:
         """The mean of a call's argument, and its standard deviation (1 for center)."""
         parts = [exact(f.calculator(self.memory).value(node.parts[0])) for f in frames]
-        mean = sum(Fraction(sum(x.integers), x.denominator) for x in parts) / Fraction(
-            self.rows
-        )
+        total = sum(Fraction(sum(x.integers), x.denominator) for x in parts)
+        mean = Fraction(total, self.rows)
         if node.value == "center":
             return mean, Fraction(1)
         spread = sum(x.dot(x) for x in parts) - self.rows * mean**2

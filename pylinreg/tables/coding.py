@@ -96,7 +96,6 @@ class FormulaEncoder(Encoder):
     memory: Memory
     dates: Forms
     columns: list[tuple[Part, ...]]
-    every_cell: str  # the name of a term whose columns add up to the intercept's
     ingredients: tuple[Node | Indicator, ...]
     _roles: Roles
     _known: dict[str, set[Any]]  # the levels of each category that has indicators
@@ -105,7 +104,7 @@ class FormulaEncoder(Encoder):
         self, formula: Formula, levels: Levels, memory: Memory, dates: Forms
     ) -> None:
         _check_references(formula, levels)
-        terms, every_cell = _coded(formula, levels)
+        terms = _coded(formula, levels)
         columns = [column for term in terms for column in term]
         super().__init__(_distinct(":".join(part.label for part in c) for c in columns))
         recipes, roles = Recipes(), formula.roles(response=False)
@@ -122,7 +121,6 @@ class FormulaEncoder(Encoder):
             intercept=formula.intercept,
             response=label_of(formula.response) if formula.response else "y",
             formula=formula.tidy,
-            every_cell=every_cell,
             _roles={**roles, **numbers, **dict.fromkeys(coded, "C")},
             _known={name: set(levels[name]) for name in coded},
         )
@@ -158,8 +156,8 @@ class FormulaEncoder(Encoder):
         """New rows, checked against the levels that the model knows."""
         sheet, roles = Sheet(new), self._roles
         for name in filter(roles.__contains__, self.dates):
-            if set(map(type, sheet.column(name))) == {float}:  # these are days already
-                roles = {**roles, name: "number"}
+            if all(type(x) is float and abs(x) < 1e6 for x in sheet.column(name)):
+                roles = {**roles, name: "number"}  # these are days already
         frame = Frame(sheet, roles, self.dates, missing)
         for name, known in self._known.items():
             if not known.issuperset(values := frame.columns[name]):
@@ -231,32 +229,29 @@ def build(
     return multiply_out(list(values), recipes)
 
 
-def _coded(
-    formula: Formula, levels: Levels
-) -> tuple[list[list[tuple[Part, ...]]], str]:
-    """Each term's columns; and the name of one that repeats the intercept, or "".
+def _coded(formula: Formula, levels: Levels) -> list[list[tuple[Part, ...]]]:
+    """Each term's columns.
 
     In y ~ a:b the combination of references could go, but it would be a strange
     baseline. It stays, so that the user is told to write 0 + a:b or a*b.
     """
     kinds = [_split(term, levels) for term in formula.terms]
     sizes = [len(categories) for numbers, categories in kinds if not numbers]
-    lacks_base, every_cell = formula.intercept and min(sizes, default=0) > 1, ""
-    earlier: dict[frozenset[str], list[frozenset[str]]] = {}
-    earlier[frozenset()] = [frozenset()] * (formula.intercept and not lacks_base)
+    has_base = formula.intercept and min(sizes, default=0) < 2
+    earlier: dict[frozenset[str], list[frozenset[str]]] = {
+        frozenset(): [frozenset()] * has_base
+    }
     coded: list[list[tuple[Part, ...]]] = [[] for _ in kinds]
     width = 0
     for k, term in sorted(enumerate(formula.terms), key=lambda pair: len(pair[1])):
         numbers, categories = kinds[k]
         covers = earlier.setdefault(numbers, [])
-        if lacks_base and not numbers and not covers:
-            every_cell = _describe(term, ()).name
         for column in _combinations(term, levels, categories, covers):
             coded[k].append(column)
             if (width := width + 1) > MAX_COLUMNS:
                 raise too_wide()
         covers.append(categories)
-    return coded, every_cell
+    return coded
 
 
 def _split(

@@ -26,7 +26,6 @@ from pylinreg.support.design import MAX_COLUMNS
 from pylinreg.support.errors import FormulaError
 from pylinreg.tables.arithmetic import check_arithmetic, constant
 from pylinreg.tables.names import Names, Roles, roles, variables
-from pylinreg.tables.names import find_column as find_column
 from pylinreg.tables.syntax import LOGIC, Node, error_at, parse, show
 
 Powers = tuple[tuple[Node, int], ...]  # a product of powers of expressions
@@ -88,10 +87,6 @@ class Formula:
     def inputs(self) -> list[str]:
         """The columns that the right side uses."""
         return variables(self.trees(response=False))
-
-    def needs(self) -> list[str]:
-        """The columns that either side uses."""
-        return variables(self.trees())
 
     def roles(self, response: bool = True) -> Roles:
         """How each column is used."""

@@ -91,19 +91,16 @@ class Frame:
 
     def __init__(
         self,
-        sheet: Any,
-        roles: Any,
-        forms: Forms | None = None,
-        missing: str | None = None,
+        sheet: Sheet,
+        roles: Roles,
+        forms: Forms,
+        missing: str | None,
         chosen: Sequence[int] | None = None,
         weights: Sequence[Any] | None = None,
     ) -> None:
-        if not isinstance(sheet, Sheet):
-            sheet, roles = Sheet(sheet), dict.fromkeys(roles, "number")
         check_same_order(*map(sheet.source, roles))
         raw = list(map(sheet.column, roles))
-        self.sheet: Sheet = sheet
-        self.forms = forms or {}
+        self.sheet, self.forms = sheet, forms
         self.positions = range(len(sheet)) if chosen is None else chosen
         if len(self.positions) < len(sheet):
             raw = [take(values, self.positions) for values in raw]
@@ -111,13 +108,11 @@ class Frame:
         self.columns: dict[str, Sequence[Any]] = {}
         gaps = {}
         for (name, role), values in zip(roles.items(), raw):
-            self.columns[name], gaps[f"column {name!r}"] = self._check(
-                name, role, values
-            )
+            self.columns[name], holes = self._check(name, role, values)
+            gaps[f"column {name!r}"] = holes
         if weights is not None:
-            weights, gaps["the weight"] = check_column(
-                weights, "the weight", self.place
-            )
+            what = "the weight"
+            weights, gaps[what] = check_column(weights, what, self.place)
         count = len(self.positions)
         keep, self.dropped = rows_that_count(count, gaps, weights, missing, self.place)
         if len(keep) < count:
@@ -151,6 +146,8 @@ class Frame:
             days = as_days(values, name, self.forms[name], self.place)
             return check_column(days, what, self.place)
         mixed = hasattr(source, "problem")
+        if mixed and role == "C" and len(set(source)) > len(set(source.parsed)):
+            values = take(source, self.positions)  # codes such as 1.1 and 1.10 differ
         may_be_text = role in ("bare", "compared") and not mixed
         if (
             role == "C"

@@ -12,8 +12,8 @@ from itertools import chain, islice
 from pylinreg.exact.columns import ExactColumn
 from pylinreg.exact.moments import Moments
 from pylinreg.fitting.fit import Fit
-from pylinreg.support.design import Column, Design, Encoder, Response
-from pylinreg.support.errors import InputError, SingularError
+from pylinreg.support.design import Column, Design, Response
+from pylinreg.support.errors import InputError
 from pylinreg.support.inputs import Data
 from pylinreg.support.kinds import (
     Collinear,
@@ -25,7 +25,6 @@ from pylinreg.support.kinds import (
 )
 from pylinreg.support.values import check_positive, is_collection
 from pylinreg.tables.builder import Builder
-from pylinreg.tables.coding import FormulaEncoder
 from pylinreg.tables.names import find_column
 
 
@@ -56,7 +55,6 @@ def lm(
     (3, 4)
     """
     rows = model_data(formula, data, weights, missing, where, labels)
-    _check_cells(rows.X.encoder, collinear)
     return _with_sigma(Fit.from_data(rows, collinear), sigma)
 
 
@@ -142,9 +140,8 @@ def stream_lm(
     else:
         from pylinreg.tables.streams import sum_frames  # a small file does without it
 
-        frames, first = chain(first, frames), []
+        frames, first = chain(iter(first), frames), []  # let the two go
         moments = sum_frames(builder, frames)
-    _check_cells(moments.encoder, collinear)
     fit = Fit.from_moments(moments.copy_with(dropped=builder.dropped), collinear)
     return _with_sigma(fit, sigma)
 
@@ -155,19 +152,3 @@ def _with_sigma(fit: Fit, sigma: Scalar | None) -> Fit:
     from pylinreg.fitting.likelihood import fit_constant  # seldom needed
 
     return fit_constant(fit, "closed", check_positive(sigma, "sigma"))
-
-
-def _check_cells(encoder: Encoder, collinear: Collinear) -> None:
-    """A term with a column for every combination of levels adds up to the intercept."""
-    if (
-        encoder.intercept
-        and collinear == "raise"
-        and isinstance(encoder, FormulaEncoder)
-        and encoder.every_cell
-    ):
-        name = encoder.every_cell
-        raise SingularError(
-            f"{name} has a column for every combination of levels, so it is collinear "
-            f"with the intercept; write 0 + {name} for each combination's own mean, or "
-            f"{name.replace(':', '*')} for differences"
-        )

@@ -47,25 +47,23 @@ class Names:
             raise error_at(text, node.start, problem)
         if node.kind == "name" and node.value not in (NUMBER, LABEL):
             return node._replace(value=self.spell(node.value))
-        parts = self._compared(node) if node.kind == "comparison" else node.parts
+        parts = self._compared(text, node) if node.kind == "comparison" else node.parts
         return node._replace(parts=tuple(self.resolve(text, part) for part in parts))
 
-    def _compared(self, node: Node) -> Iterator[Node]:
+    def _compared(self, text: str, node: Node) -> Iterator[Node]:
         """True is 1; and text that is put in order, or is an ISO date, is a date."""
         texts = [part.value for part in node.parts if part.kind == "text"]
-        dated = texts and not _tests_equality(node)
-        dated = dated or any(re.fullmatch(r"\d{4}-\d\d-\d\d", text) for text in texts)
-        dated = dated and all(
-            part.value != "row" or part.kind == "name" for part in node.parts
-        )
-        for part in node.parts:
+        iso = any(re.fullmatch(r"\d{4}-\d\d-\d\d", t) for t in texts)
+        has_row = any(part[:2] == ("call", "row") for part in node.parts)
+        dated = not has_row and (iso or (texts and not _tests_equality(node)))
+        for k, part in enumerate(node.parts):
+            unknown = part.kind == "name" and not match_name(part.value, self.written)
             truth = {"false": "0", "true": "1"}.get(part.value.lower())
-            if (
-                part.kind == "name"
-                and truth
-                and not match_name(part.value, self.written)
-            ):
+            if unknown and truth:
                 yield part._replace(kind="number", value=truth)
+            elif unknown and k and not texts:
+                problem = f"there is no column {part.value!r}; if it is text, quote it"
+                raise error_at(text, part.start, problem)
             elif part[:2] == ("call", "row") and self.has_rows:
                 yield Node("name", LABEL if texts else NUMBER, part.start)
             elif dated and part.kind in ("name", "text"):

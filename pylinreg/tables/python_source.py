@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from pylinreg.support.report import literal
-from pylinreg.tables.arithmetic import Memory, fixed_day, readings
+from pylinreg.tables.arithmetic import MEASURED, Memory, fixed_day, readings
 from pylinreg.tables.syntax import LOGIC, Node, join, show
 
 # days() for exported source, which takes a date or its ISO text and imports nothing.
@@ -42,7 +42,7 @@ def source(node: Node, variables: Mapping[str, str], memory: Memory) -> str:
         source(part, variables, memory)
         for part in node.parts[: 1 if kind == "call" else None]
     ]
-    if kind == "call" and value in ("center", "scale"):
+    if kind == "call" and value in MEASURED:
         mean, unit = map(float, memory[show(node)])
         return f"((({parts[0]}) - {mean!r}) / {unit!r})"
     if kind == "call":

@@ -13,7 +13,7 @@ from typing import Any
 from pylinreg.exact.columns import floats
 from pylinreg.support.design import Design
 from pylinreg.support.errors import InputError, PylinregError
-from pylinreg.tables.arithmetic import check_arithmetic, date_forms
+from pylinreg.tables.arithmetic import MEASURED, check_arithmetic, date_forms
 from pylinreg.tables.frame import Forms, Frame, Sheet
 from pylinreg.tables.names import Names, roles
 from pylinreg.tables.reader import match_name
@@ -30,7 +30,7 @@ def expression(text: str, names: Names, what: str) -> Node:
     tree = names.resolve(text, parse_expression(text))
     check_arithmetic(text, tree)
     for node in tree.walk():
-        if node.kind == "call" and node.value in ("center", "scale"):
+        if node.kind == "call" and node.value in MEASURED:
             raise error_at(text, node.start, f"{node.value} cannot be used in {what}")
     return tree
 
@@ -52,14 +52,16 @@ def select(
     # One part settles a row, if it is false in an "and" or true in an "or". The other
     # parts never see that row, so a part that fails is tried again after them.
     settled: set[int] = set()
-    unanimous, waiting = set(among), [(part, False) for part in node.parts]
-    for part, is_last_try in waiting:
+    unanimous, parts = set(among), list(node.parts)
+    errors: dict[Node, tuple[int, Exception]] = {}
+    for part in parts:
+        if part in errors and errors[part][0] == len(among):
+            raise errors[part][1]
         try:
             found = select(part, sheet, forms, among)
-        except PylinregError:
-            if is_last_try or len(among) == 0:
-                raise
-            waiting.append((part, True))
+        except PylinregError as error:
+            errors[part] = len(among), error
+            parts.append(part)
             continue
         settled |= found[node.kind == "and"]
         unanimous &= found[node.kind == "or"]
