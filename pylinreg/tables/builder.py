@@ -9,12 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from math import inf
 from typing import Any
 
 from pylinreg.exact.columns import exact, take
 from pylinreg.exact.decimals import precision, square_root, to_decimal
 from pylinreg.support.design import (
+    MAX_COLUMNS,
     check_equal_lengths,
     check_same_order,
     private_copy,
@@ -83,6 +83,8 @@ class Builder:
             for part in node.parts
             if part.kind == "text"
         }
+        nodes = (node for tree in formula.trees() for node in tree.walk())
+        self.measured = [n for n in nodes if n.kind == "call" and n.value in MEASURED]
         self.asks = variables(extras)
         used = [*self.roles, *self.asks, *unlisted]
         return [name for name in used if name not in (NUMBER, LABEL)]
@@ -90,30 +92,26 @@ class Builder:
     def whole(self, table: Any) -> Data:
         """The X, y and weights of one table, which X then knows by its columns."""
         [frame] = self.frames([table])
-        X, y, weights = self.data(frame)
         sheet = frame.sheet
-        index = row_labels(sheet.table)
-        source = private_copy(sheet.table)
-        X = X.copy_with(table=source, labels=index, row_names=self._row_names(sheet))
-        return Data(X, y, weights)
+        X = self.encoder().design(frame).copy_with(dropped=self.dropped)
+        X = X.copy_with(table=private_copy(sheet.table), labels=row_labels(sheet.table))
+        X = X.copy_with(row_names=self._row_names(sheet))
+        return Data(X, self.response(frame), frame.weights)
 
     def frames(self, tables: Iterable[Any]) -> Iterator[Frame]:
         """The frames that have rows. Each comes as soon as its columns can be built."""
-        held, means = [], None
+        held = []
         for frame in map(self._frame, self._sheets(tables)):
-            means = self._means() if means is None else means
-            if frame.positions and means:
+            if frame.positions and self.measured:
                 held.append(frame)
             elif frame.positions:
                 yield frame
         if self.given and self.sought:
-            raise InputError(
-                f"no row is labelled {min(self.sought)!r}; check its spelling"
-            )
+            raise InputError(f"no row is labelled {min(self.sought)!r}; check labels=")
         if self.given and not self.selected:
             raise InputError(f"no row meets the condition where={self.where!r}")
         check_some_rows(self.rows, self.given)
-        for node in means or ():
+        for node in reversed(self.measured):  # from the inside out
             self.memory[show(node)] = self._measure(node, held)
         yield from held
 
@@ -162,9 +160,10 @@ class Builder:
                     f"column {name!r} began as true and false, but has numbers from "
                     f"about {frame.place(0)}; write it in one way throughout"
                 )
-            seen.update(frame.columns[name])
+            if len(seen) <= MAX_COLUMNS:  # text that is only compared has no limit
+                seen.update(frame.columns[name])
             if self.roles[name] == "C":
-                check_count(name, seen, self.rows, inf)
+                check_count(name, seen, self.rows)
             if is_declared(source := sheet.source(name)):
                 order = declared_levels(source) or []
                 if not self.declared.get(name):  # a sorted one may lack later levels
@@ -208,11 +207,6 @@ class Builder:
         names = [text or number for text, number in zip(texts, numbers)]
         return () if names == numbers else tuple(names)
 
-    def _means(self) -> list[Node]:
-        """Each center(...) and scale(...), after any that is inside it."""
-        nodes = (node for tree in self.formula.trees() for node in tree.walk())
-        return [n for n in nodes if n.kind == "call" and n.value in MEASURED][::-1]
-
     def _measure(self, node: Node, frames: list[Frame]) -> tuple[Fraction, Fraction]:
         """The mean of a call's argument, and its standard deviation (1 for center)."""
         parts = [exact(f.calculator(self.memory).value(node.parts[0])) for f in frames]
@@ -247,8 +241,3 @@ class Builder:
         """The left side's value in a frame's rows."""
         tree = self.formula.response
         return frame.calculator(self.memory).value(tree) if tree else ()
-
-    def data(self, frame: Frame) -> Data:
-        """The X, y and weights of a frame that has all the rows."""
-        X = self.encoder().design(frame).copy_with(dropped=self.dropped)
-        return Data(X, self.response(frame), frame.weights)

@@ -16,11 +16,12 @@ True and false are a category too. If one indicator codes them, it has the plain
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import combinations, product
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, product, repeat
+from operator import eq
+from typing import Any, NamedTuple, Union
 
-from pylinreg.exact.columns import ExactColumn
+from pylinreg.exact.columns import ExactColumn, take
 from pylinreg.fitting.basis import multiply_out
 from pylinreg.support.design import (
     MAX_COLUMNS,
@@ -36,19 +37,13 @@ from pylinreg.support.errors import FormulaError, InputError
 from pylinreg.support.report import literal
 from pylinreg.support.values import as_tuple, listing
 from pylinreg.tables.arithmetic import Memory, readings
-from pylinreg.tables.formula import (
-    Factor,
-    Formula,
-    Powers,
-    label_of,
-    merge_powers,
-    too_wide,
-)
+from pylinreg.tables.formula import TOO_WIDE, Factor, Formula, Powers, merge_powers
 from pylinreg.tables.frame import Forms, Frame, Sheet
 from pylinreg.tables.names import Roles
 from pylinreg.tables.syntax import Node, show
 
 Levels = Mapping[str, Sequence[Any]]  # of each categorical column, in order
+_Set = frozenset[str]  # of factors' names
 
 
 class Indicator(NamedTuple):
@@ -67,25 +62,7 @@ class Part(NamedTuple):
     is_reference: bool = False
 
 
-class Recipes:
-    """Numbers the ingredients of columns, in the order in which they are met."""
-
-    def __init__(self) -> None:
-        self.ingredients: list[Node | Indicator] = []
-        self._numbers: dict[object, int] = {}
-
-    def of(self, column: Sequence[Part]) -> Recipe:
-        """The recipe for a product of parts."""
-        powers = merge_powers(part.powers for part in column if part.powers)
-        pairs = {(self._number(show(node), node), k) for node, k in powers}
-        indicators = (part.indicator for part in column if part.indicator)
-        return tuple(sorted([*pairs, *{(self._number(x, x), 1) for x in indicators}]))
-
-    def _number(self, key: object, ingredient: Node | Indicator) -> int:
-        if key not in self._numbers:
-            self._numbers[key] = len(self.ingredients)
-            self.ingredients.append(ingredient)
-        return self._numbers[key]
+Ingredients = dict[object, tuple[int, Union[Node, Indicator]]]  # each with its number
 
 
 class FormulaEncoder(Encoder):
@@ -103,36 +80,33 @@ class FormulaEncoder(Encoder):
     def __init__(
         self, formula: Formula, levels: Levels, memory: Memory, dates: Forms
     ) -> None:
-        _check_references(formula, levels)
         terms = _coded(formula, levels)
         columns = [column for term in terms for column in term]
-        super().__init__(_distinct(":".join(part.label for part in c) for c in columns))
-        recipes, roles = Recipes(), formula.roles(response=False)
+        super().__init__(":".join(part.label for part in c) for c in columns)
+        for twice in (name for name, uses in Counter(self.names).items() if uses > 1):
+            raise FormulaError(f"two terms give the column {twice!r}; remove one")
+        found: Ingredients = {}
+        roles = formula.roles(response=False)
         coded = [name for name in levels if roles.get(name, "compared") != "compared"]
         numbers: Roles = {n: "number" for n in roles if roles[n] in ("bare", "both")}
         self._set(
-            recipes=tuple(map(recipes.of, columns)),
-            ingredients=tuple(recipes.ingredients),
+            recipes=tuple(recipe_of(column, found) for column in columns),
+            ingredients=tuple(ingredient for _, ingredient in found.values()),
             terms=tuple(map(_describe, formula.terms, terms)),
             inputs=tuple(roles),
-            levels=tuple(
-                (name, tuple(levels[name])) for name in roles if name in levels
-            ),
+            levels=tuple((n, tuple(levels[n])) for n in roles if n in levels),
             intercept=formula.intercept,
-            response=label_of(formula.response) if formula.response else "y",
+            response=formula.label,
             formula=formula.tidy,
             _roles={**roles, **numbers, **dict.fromkeys(coded, "C")},
             _known={name: set(levels[name]) for name in coded},
         )
-        self._set(
-            parsed=formula, memory=dict(memory), dates=dict(dates), columns=columns
-        )
+        self._set(parsed=formula, memory=memory, dates=dates, columns=columns)
 
     @property
     def meaning(self) -> tuple[object, ...]:
         """The names and levels, and what center and scale remember."""
-        state = sorted(self.memory.items())
-        return (*super().meaning, *state)
+        return (*super().meaning, *sorted(self.memory.items()))
 
     @property
     def unlisted_margin(self) -> str:
@@ -147,10 +121,13 @@ class FormulaEncoder(Encoder):
 
     def design(self, frame: Frame) -> Design:
         """The columns for a frame's rows."""
-        columns = build(frame, self.ingredients, self.recipes, self.memory)
+        values = [work_out(x, frame, self.memory) for x in self.ingredients]
+        columns = multiply_out(values, self.recipes)
         inputs = (frame.columns[name] for name in self.inputs)
-        X = Design(columns, self, frame.rows, inputs)
-        return X.copy_with(given=len(frame.sheet), dropped=frame.dropped)
+        given, kept = range(1, len(frame.sheet) + 1), frame.positions
+        rows = given if len(kept) == len(given) else take(given, kept)
+        X = Design(columns, self, rows, inputs)
+        return X.copy_with(given=len(given), dropped=frame.dropped)
 
     def frame(self, new: Any, missing: str | None = None) -> Frame:
         """New rows, checked against the levels that the model knows."""
@@ -168,12 +145,8 @@ class FormulaEncoder(Encoder):
         """The text "4" finds the level 4, and the reverse."""
         known, found = self._known[name], {}
         for value in dict.fromkeys(values):
-            guesses = (
-                readings(value)
-                if isinstance(value, str)
-                else [value, level_name(value)]
-            )
-            found[value] = next(filter(known.__contains__, guesses), None)
+            guesses = readings(value) if isinstance(value, str) else [level_name(value)]
+            found[value] = next(filter(known.__contains__, [value, *guesses]), None)
             if found[value] is None:
                 raise InputError(
                     f"column {name!r} has the level {value!r} in "
@@ -201,32 +174,20 @@ class FormulaEncoder(Encoder):
         ]
 
 
-def build(
-    frame: Frame,
-    ingredients: Sequence[Node | Indicator],
-    recipes: Sequence[Recipe],
-    memory: Memory,
-) -> list[Column]:
-    """A column for each recipe, on a frame's rows."""
-    calculator, rows = frame.calculator(memory), len(frame.positions)
-    places: dict[str, dict[Any, list[int]]] = {name: {} for name in frame.categories}
-    for name, where in places.items():  # one pass, however many levels there are
-        for i, level in enumerate(frame.columns[name]):
-            where.setdefault(level, []).append(i)
-    nowhere = ExactColumn([0] * rows)
+def recipe_of(column: Sequence[Part], found: Ingredients) -> Recipe:
+    """A column's recipe. An ingredient that is new is numbered and added to `found`."""
+    powers = merge_powers(part.powers for part in column)
+    uses: list[Any] = [(show(node), node, k) for node, k in powers]
+    uses += [(p.indicator, p.indicator, 1) for p in column if p.indicator]
+    pairs = {(found.setdefault(key, (len(found), x))[0], k) for key, x, k in uses}
+    return tuple(sorted(pairs))
 
-    def indicate(x: Indicator) -> Column:
-        if x.level not in places[x.variable]:
-            return nowhere
-        column = [0] * rows
-        for i in places[x.variable][x.level]:
-            column[i] = 1
-        return ExactColumn(column)
 
-    values = (
-        calculator.value(x) if isinstance(x, Node) else indicate(x) for x in ingredients
-    )
-    return multiply_out(list(values), recipes)
+def work_out(x: Node | Indicator, frame: Frame, memory: Memory) -> Column:
+    """An ingredient's value in a frame's rows."""
+    if isinstance(x, Node):
+        return frame.calculator(memory).value(x)
+    return ExactColumn(map(eq, frame.columns[x.variable], repeat(x.level)))
 
 
 def _coded(formula: Formula, levels: Levels) -> list[list[tuple[Part, ...]]]:
@@ -238,9 +199,7 @@ def _coded(formula: Formula, levels: Levels) -> list[list[tuple[Part, ...]]]:
     kinds = [_split(term, levels) for term in formula.terms]
     sizes = [len(categories) for numbers, categories in kinds if not numbers]
     has_base = formula.intercept and min(sizes, default=0) < 2
-    earlier: dict[frozenset[str], list[frozenset[str]]] = {
-        frozenset(): [frozenset()] * has_base
-    }
+    earlier: dict[_Set, list[_Set]] = {frozenset(): [frozenset()] * has_base}
     coded: list[list[tuple[Part, ...]]] = [[] for _ in kinds]
     width = 0
     for k, term in sorted(enumerate(formula.terms), key=lambda pair: len(pair[1])):
@@ -249,24 +208,19 @@ def _coded(formula: Formula, levels: Levels) -> list[list[tuple[Part, ...]]]:
         for column in _combinations(term, levels, categories, covers):
             coded[k].append(column)
             if (width := width + 1) > MAX_COLUMNS:
-                raise too_wide()
+                raise FormulaError(TOO_WIDE)
         covers.append(categories)
     return coded
 
 
-def _split(
-    term: Sequence[Factor], levels: Levels
-) -> tuple[frozenset[str], frozenset[str]]:
+def _split(term: Sequence[Factor], levels: Levels) -> tuple[_Set, _Set]:
     """The names of a term's numeric factors, and of its categories."""
     categories = frozenset(f.name for f in term if f.variable in levels or f.logical)
     return frozenset(f.name for f in term) - categories, categories
 
 
 def _combinations(
-    term: Sequence[Factor],
-    levels: Levels,
-    categories: frozenset[str],
-    covers: list[frozenset[str]],
+    term: Sequence[Factor], levels: Levels, categories: _Set, covers: list[_Set]
 ) -> Iterator[tuple[Part, ...]]:
     """A term's columns, given the categories of the earlier terms with its numbers."""
     choices = []
@@ -274,7 +228,8 @@ def _combinations(
         parts = parts_of(factor, levels)
         if any(categories - {factor.name} <= cover for cover in covers):
             parts = [part for part in parts if not part.is_reference]
-            if len(parts) == 1 and _is_plain_truth(factor, parts[0]):
+            level = parts[0].indicator and parts[0].indicator.level
+            if factor.logical or (level is True and not factor.forced):
                 parts = [parts[0]._replace(label=factor.name)]
         choices.append(parts)
     for backwards in product(*choices[::-1]):
@@ -284,25 +239,19 @@ def _combinations(
             yield column
 
 
-def _is_plain_truth(factor: Factor, part: Part) -> bool:
-    is_true = part.indicator is not None and part.indicator.level is True
-    return factor.logical or (is_true and not factor.forced)
-
-
 def parts_of(factor: Factor, levels: Levels) -> list[Part]:
     """All of a factor's columns."""
     name = factor.variable
     if factor.logical:
         [(label, true)] = factor.columns
         false = ((Node("not", "not", 0, (Node("group", "(", 0, (true[0][0],)),)), 1),)
-        return [
-            Part(f"{label}[False]", false, None, True),
-            Part(f"{label}[True]", true),
-        ]
+        no = Part(f"{label}[False]", false, is_reference=True)
+        return [no, Part(f"{label}[True]", true)]
     if name is None or name not in levels:
         return [Part(*column) for column in factor.columns]
     # A lone level keeps its column, for the fit to report as constant or to drop.
-    reference = _reference(factor, levels[name]) if len(levels[name]) > 1 else None
+    reference = _reference(factor, levels[name])
+    reference = reference if len(levels[name]) > 1 else None
     return [
         Part(f"{name}[{level_name(x)}]", (), Indicator(name, x), x is reference)
         for x in levels[name]
@@ -311,37 +260,21 @@ def parts_of(factor: Factor, levels: Levels) -> list[Part]:
 
 def _reference(factor: Factor, levels: Sequence[Any]) -> Any:
     """The level that was asked for, or else the first."""
-    asked = factor.reference is not None and level_name(factor.reference)
-    return next((level for level in levels if level_name(level) == asked), levels[0])
-
-
-def _check_references(formula: Formula, levels: Levels) -> None:
-    for factor in (f for f in formula.factors() if f.reference is not None):
-        known, asked = levels[factor.variable or ""], level_name(factor.reference)
-        if asked not in map(level_name, known):
-            raise FormulaError(
-                f"column {factor.variable!r} has no level {asked!r}; "
-                f"choose from {listing(map(repr, known))}"
-            )
+    asked = level_name(levels[0] if factor.reference is None else factor.reference)
+    for level in levels:
+        if level_name(level) == asked:
+            return level
+    raise FormulaError(
+        f"column {factor.variable!r} has no level {asked!r}; "
+        f"choose from {listing(map(repr, levels))}"
+    )
 
 
 def level_name(level: Any) -> str:
     """How a level is labelled."""
-    if isinstance(level, (str, bool)):
-        return str(level)
-    return literal(level)
+    return str(level) if isinstance(level, (str, bool)) else literal(level)
 
 
 def _describe(term: Sequence[Factor], columns: Sequence[object]) -> Term:
     names = [factor.name for factor in term]
     return Term(":".join(names), len(columns), frozenset(names))
-
-
-def _distinct(names: Iterable[str]) -> list[str]:
-    names = list(names)
-    for name, uses in Counter(names).most_common(1):
-        if uses > 1:
-            raise FormulaError(
-                f"two terms give the column {name!r}; remove one of them"
-            )
-    return names

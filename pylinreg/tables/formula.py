@@ -28,6 +28,10 @@ from pylinreg.tables.arithmetic import check_arithmetic, constant
 from pylinreg.tables.names import Names, Roles, roles, variables
 from pylinreg.tables.syntax import LOGIC, Node, error_at, parse, show
 
+TOO_WIDE = (
+    f"the formula expands to over {MAX_COLUMNS:,} columns, which is the limit; "
+    "use fewer terms, interactions or levels"
+)
 Powers = tuple[tuple[Node, int], ...]  # a product of powers of expressions
 _Terms = dict[frozenset[object], None]  # sets of factors' keys, in the written order
 
@@ -70,7 +74,8 @@ class Formula:
             raise FormulaError("the formula has no terms and no intercept; add one")
         self.tidy = f"{show(left) if left else ''} ~ {show(right)}".strip()
         singles = {term[0].name for term in self.terms if len(term) == 1}
-        if self.response and label_of(self.response) in singles:
+        self.label = label_of(self.response) if self.response else "y"
+        if self.response and self.label in singles:
             raise FormulaError(
                 "the response is on both sides of the ~; remove it from one"
             )
@@ -83,10 +88,6 @@ class Formula:
         """The expressions that the columns are made of."""
         powers = (p for factor in self.factors() for _, p in factor.columns)
         return self._left * response + [node for p in powers for node, _ in p]
-
-    def inputs(self) -> list[str]:
-        """The columns that the right side uses."""
-        return variables(self.trees(response=False))
 
     def roles(self, response: bool = True) -> Roles:
         """How each column is used."""
@@ -256,12 +257,4 @@ def _limited(terms: Iterable[frozenset[object]]) -> _Terms:
 
 def _check_count(terms: int) -> None:
     if terms > 2 * MAX_COLUMNS:  # with room for some to be taken away again
-        raise too_wide()
-
-
-def too_wide() -> FormulaError:
-    """The error for a formula with too many columns."""
-    return FormulaError(
-        f"the formula expands to over {MAX_COLUMNS:,} columns, which is the limit; "
-        "use fewer terms, interactions or levels"
-    )
+        raise FormulaError(TOO_WIDE)

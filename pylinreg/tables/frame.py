@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import filterfalse
+from math import inf
 from typing import Any
 from unicodedata import east_asian_width, normalize
 
@@ -31,7 +32,7 @@ from pylinreg.support.values import (
 )
 from pylinreg.tables.arithmetic import Calculator, Memory
 from pylinreg.tables.cells import is_number, tidy
-from pylinreg.tables.names import LABEL, NUMBER, Role, find_column
+from pylinreg.tables.names import LABEL, NUMBER, Role, Roles, find_column
 from pylinreg.tables.reader import Table
 from pylinreg.tables.syntax import quoted
 
@@ -121,13 +122,6 @@ class Frame:
             self.positions = take(self.positions, keep)
         self.weights = weights
 
-    @property
-    def rows(self) -> Sequence[int]:
-        """The rows that are kept, counted from 1."""
-        if isinstance(self.positions, range):
-            return range(1, len(self.positions) + 1)
-        return tuple([i + 1 for i in self.positions])
-
     def place(self, i: int) -> str:
         """Where one of our rows is."""
         return self.sheet.place(self.positions[i])
@@ -169,7 +163,7 @@ class Frame:
 
 
 def is_declared(source: Any) -> bool:
-    """Whether the user has said that a column is a category, by its type or text=."""
+    """Whether a column's type, or text=, says that it is a category."""
     return hasattr(source, "declared") or declared_levels(source) is not None
 
 
@@ -223,7 +217,9 @@ def sorted_levels(values: Collection[Any], declared: Sequence[Any]) -> list[Any]
     return sorted(values, key=lambda x: (rank.get(x, len(rank)), isinstance(x, str), x))
 
 
-def check_count(name: str, levels: Collection[Any], rows: int, most: float) -> None:
+def check_count(
+    name: str, levels: Collection[Any], rows: int, most: float = inf
+) -> None:
     """Refuse a category with too many levels."""
     if len(levels) > min(most, MAX_COLUMNS):
         _refuse_dates(name, levels)
@@ -234,9 +230,7 @@ def check_count(name: str, levels: Collection[Any], rows: int, most: float) -> N
         )
 
 
-def check_plausible(
-    name: str, levels: Sequence[Any], rows: int, declared: bool
-) -> None:
+def check_plausible(name: str, levels: list[Any], rows: int, declared: bool) -> None:
     """Refuse levels that suggest a mistake, in a column that is not in C()."""
     words = [level for level in levels if isinstance(level, str)]
     if 2 * len(words) > rows and not declared:

@@ -7,10 +7,8 @@ book applies, descent and likelihood included.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import chain, islice
 
 from pylinreg.exact.columns import ExactColumn
-from pylinreg.exact.moments import Moments
 from pylinreg.fitting.fit import Fit
 from pylinreg.support.design import Column, Design, Response
 from pylinreg.support.errors import InputError
@@ -26,6 +24,7 @@ from pylinreg.support.kinds import (
 from pylinreg.support.values import check_positive, is_collection
 from pylinreg.tables.builder import Builder
 from pylinreg.tables.names import find_column
+from pylinreg.tables.streams import sum_frames
 
 
 def lm(
@@ -102,9 +101,7 @@ def columns_used(
 ) -> list[str]:
     """Those of a table's names that a fit with these options would read."""
     builder = Builder(formula, weights, where, labels, "raise", response=False)
-    return list(
-        dict.fromkeys(find_column(name, names) for name in builder.start(names))
-    )
+    return list(dict.fromkeys(find_column(n, names) for n in builder.start(names)))
 
 
 def stream_lm(
@@ -133,16 +130,8 @@ def stream_lm(
     if not is_collection(chunks):
         raise InputError("chunks must be a series of tables, such as read_chunks(path)")
     builder = Builder(formula, weights, where, labels, missing)
-    frames = builder.frames(chunks)
-    first = list(islice(frames, 2))
-    if len(first) == 1:
-        moments = Moments(builder.data(first[0]))
-    else:
-        from pylinreg.tables.streams import sum_frames  # a small file does without it
-
-        frames, first = chain(iter(first), frames), []  # let the two go
-        moments = sum_frames(builder, frames)
-    fit = Fit.from_moments(moments.copy_with(dropped=builder.dropped), collinear)
+    moments = sum_frames(builder, chunks)
+    fit = Fit.from_moments(moments, collinear)
     return _with_sigma(fit, sigma)
 
 

@@ -19,42 +19,48 @@ from typing import Any
 from pylinreg.book.matrix import Matrix
 from pylinreg.exact.columns import combine, exact
 from pylinreg.exact.moments import Moments
+from pylinreg.fitting.basis import multiply_out
 from pylinreg.support.design import MAX_COLUMNS, Design, Encoder, Recipe
+from pylinreg.support.errors import FormulaError
 from pylinreg.support.inputs import Data
 from pylinreg.tables.builder import Builder
-from pylinreg.tables.coding import Indicator, Part, Recipes, build, parts_of
-from pylinreg.tables.formula import Factor, too_wide
-from pylinreg.tables.frame import Frame
+from pylinreg.tables.coding import (
+    Indicator,
+    Ingredients,
+    Part,
+    parts_of,
+    recipe_of,
+    work_out,
+)
+from pylinreg.tables.formula import TOO_WIDE, Factor
 
 _Mix = dict[int, int]  # a factor for each of some columns of the sums; 0 is the ones
 _ONE = Part("")
+_MOST = 2 * MAX_COLUMNS  # some columns are needed only here
 
 
-def sum_frames(builder: Builder, frames: Iterable[Frame]) -> Moments:
-    """The moments of the formula's columns, on the rows of all the frames."""
-    recipes = Recipes()
+def sum_frames(builder: Builder, tables: Iterable[Any]) -> Moments:
+    """The moments of the formula's columns, on the rows of all the tables."""
+    found: Ingredients = {}
     places: dict[Recipe, int] = {(): 0}
     total: Any = None
     bases: dict[str, Any] = {}
     others = None
-    for frame in frames:
+    for frame in builder.frames(tables):
         levels = builder.levels()
         bases = bases or {name: values[0] for name, values in levels.items()}
         latest = {
             name: [Part("", (), Indicator(name, x)) for x in values if x != bases[name]]
             for name, values in levels.items()
         }
-        if latest != others:
-            others = latest
-            for term in builder.formula.terms:
-                choices = (_summed(factor, others) for factor in term)
-                for column in product(*choices):
-                    places.setdefault(recipes.of(column), len(places))
-                    if len(places) > 2 * MAX_COLUMNS:  # some are needed only here
-                        raise too_wide()
-        wanted = list(places)[1:]
-        columns = build(frame, recipes.ingredients, wanted, builder.memory)
-        X = Design(columns, Encoder(map(str, wanted)), frame.positions)
+        for term in builder.formula.terms if latest != others else ():
+            for column in product(*(_summed(factor, latest) for factor in term)):
+                if places.setdefault(recipe_of(column, found), len(places)) > _MOST:
+                    raise FormulaError(TOO_WIDE)
+        others, recipes = latest, list(places)[1:]
+        values = [work_out(x, frame, builder.memory) for _, x in found.values()]
+        names = Encoder(map(str, recipes))
+        X = Design(multiply_out(values, recipes), names, frame.positions)
         part = Moments(Data(X, builder.response(frame), frame.weights))
         total = part if total is None else _add(total, part)
     encoder, mixes = builder.encoder(), []
@@ -62,9 +68,9 @@ def sum_frames(builder: Builder, frames: Iterable[Frame]) -> Moments:
         mix: Counter[int] = Counter()
         for choice in product(*(_from_base(part, bases, latest) for part in column)):
             parts, signs = zip(*choice)
-            mix[places[recipes.of(parts)]] += prod(signs)
+            mix[places[recipe_of(parts, found)]] += prod(signs)
         mixes.append(dict(mix))
-    return _mixed(total, mixes, encoder)
+    return _mixed(total, mixes, encoder).copy_with(dropped=builder.dropped)
 
 
 def _summed(factor: Factor, others: dict[str, list[Part]]) -> list[Part]:
@@ -93,18 +99,13 @@ def _add(total: Moments, part: Moments) -> Moments:
     if old < new:
         mixes = [{k: 1} if k <= old else {0: 0} for k in range(1, new + 1)]
         total = _mixed(total, mixes, part.encoder)
-    both = total + part
     # A frame's rounding counts in proportion to its share of the column.
-    sizes = zip(
-        total.matrix.diagonal(), part.matrix.diagonal(), total.rounded, part.rounded
-    )
-    rounded = (
-        max(1, round(((a * r * r + b * s * s) / (a + b)) ** 0.5))
-        if r != s and a + b
-        else r
-        for a, b, r, s in sizes
-    )
-    return both.copy_with(rounded=tuple(rounded))
+    rounded = list(total.rounded)
+    for k, (r, s) in enumerate(zip(total.rounded, part.rounded)):
+        if r != s and (b := part.matrix[k, k]):
+            share = b / (total.matrix[k, k] + b)
+            rounded[k] = max(1, round(((1 - share) * r * r + share * s * s) ** 0.5))
+    return (total + part).copy_with(rounded=tuple(rounded))
 
 
 def _mixed(moments: Moments, mixes: Sequence[_Mix], encoder: Encoder) -> Moments:
