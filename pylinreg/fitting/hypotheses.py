@@ -1,33 +1,27 @@
-"""Testing several coefficients at once: nested models, and any linear claim.
-
-A t test asks about one coefficient. A category with four levels has three, and the
-question "does it matter?" is about them all. So fit the model with and without them.
-More columns always lower the SSE, by about σ² each even if they are useless. Hence
-
-    F = (the fall in the SSE / the number of columns added) / σ²
-
-is near 1 if they are useless, and larger if they are not.
-
-This F equals Wald's statistic for the claim that the added coefficients
-are 0. So nothing is fitted twice, and a robust covariance can take the classical
-one's place.
-"""
+"""The F tests of book/hypotheses.py, for the user's fits and claims."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from decimal import Decimal
-from math import isnan
-from typing import Any
+from math import isnan, nan
 
+from pylinreg.book.hypotheses import nested_f
 from pylinreg.exact.columns import floats
 from pylinreg.exact.decimals import to_decimal
 from pylinreg.exact.solution import Solution, regress
-from pylinreg.fitting.covariance import Claim
+from pylinreg.fitting.claims import (
+    CONSTANT,
+    Combination,
+    as_claim,
+    check_estimable,
+    read_claims,
+)
 from pylinreg.fitting.fit import Fit
 from pylinreg.support.errors import InputError
+from pylinreg.support.kinds import Numbers, Scalar
 from pylinreg.support.report import Record, Report, Result, number, probability, record
-from pylinreg.support.values import as_tuple, check_numbers, listing
+from pylinreg.support.values import check_numbers, listing
 
 NO_NOISE = "The test is undefined: the residuals tell too little about the noise."
 
@@ -35,8 +29,10 @@ NO_NOISE = "The test is undefined: the residuals tell too little about the noise
 class HypothesisTest(Result):
     """The outcome of a test: a `statistic`, its `p_value` and degrees of freedom `df`.
 
-    >>> HypothesisTest("Coin test", "chi-squared", 4.0, 0.0455, df=[1])
-    Coin test: chi-squared 4 on 1 df, p 0.0455
+    >>> from pylinreg import ols
+    >>> test = linear_hypothesis(ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]), "x = 0")
+    >>> test.statistic, test.df, round(test.p_value, 3)
+    (9.375, (1, 3), 0.055)
     """
 
     name: str
@@ -70,13 +66,8 @@ class HypothesisTest(Result):
         return Report(f"{self.name}: {self._symbol} {outcome}", notes=notes)
 
 
-def check_fit(fit: Any) -> Fit:
-    """Refuse a result that has no standard errors to work with.
-
-    >>> check_fit([1, 2])
-    Traceback (most recent call last):
-    pylinreg.support.errors.InputError: this needs a fit from ols() or lm(), not a list
-    """
+def check_fit(fit: object) -> Fit:
+    """Refuse a result that is not a least squares or likelihood fit."""
     if not isinstance(fit, Fit):
         raise InputError(
             f"this needs a fit from ols() or lm(), not a {type(fit).__name__}"
@@ -91,57 +82,39 @@ def _f_test(fit: Fit, name: str, f_value: float, claims: int) -> HypothesisTest:
     return HypothesisTest(name + label, "F", f_value, p_value, [claims, covariance.df])
 
 
-def are_zero(positions: Iterable[int]) -> list[Claim]:
-    """The claims that these coefficients are 0.
+def linear_hypothesis(
+    fit: Fit,
+    claims: Combination | Iterable[Combination],
+    values: Scalar | Numbers | None = None,
+) -> HypothesisTest:
+    """Test one claim about the coefficients, or a list of them together.
 
-    >>> are_zero([2])
-    [{2: Decimal('1')}]
-    """
-    return [{j: Decimal(1)} for j in positions]
-
-
-def linear_hypothesis(fit: Fit, claims: Any, values: Any = None) -> HypothesisTest:
-    """Test that some combinations of the coefficients equal `values`, or 0.
-
-    A claim is a dict of factors by name, or a list with a factor per coefficient.
-    Give one claim, or a list of them to test together. Could the slope be 2?
+    A claim is text, such as "a = 2*b". Or it is a combination that equals its entry in
+    `values`, or 0: a dict of factors by name, or a list with one per coefficient.
 
     >>> from pylinreg import ols
-    >>> linear_hypothesis(ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]), {"x": 1}, 2)
+    >>> linear_hypothesis(ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]), "x = 2")
     Linear hypothesis: F 9.375 on 1 and 3 df, p 0.05491
     """
-    rows = _claim_rows(check_fit(fit), claims)
-    values = [0] * len(rows) if values is None else values
-    values = check_numbers(
-        values if isinstance(values, Iterable) else [values], "values"
-    )
-    if len(values) != len(rows):
-        raise InputError(f"give one value per claim: {len(rows)}, not {len(values)}")
-    if not all(map(any, rows)) or regress(rows, rows[0], intercept=False).collinear:
+    rows = read_claims(check_fit(fit), claims)
+    targets = [-row.get(CONSTANT, 0) for row in rows]
+    if values is not None:
+        if any(targets):
+            raise InputError("give the values in the claims or in values=, not in both")
+        listed = values if isinstance(values, Iterable) else [values]
+        targets = list(check_numbers(listed, "values"))
+    if len(targets) != len(rows):
+        raise InputError(f"give one value per claim: {len(rows)}, not {len(targets)}")
+    for k, row in enumerate(rows, 1):
+        check_estimable(fit, row, f"claim {k}")
+    R = [[row.get(name, 0) for name in fit.names] for row in rows]
+    if not all(map(any, R)) or regress(R, R[0], intercept=False).collinear:
         raise InputError("a claim is all zeros, or follows from the others; remove it")
+    positions = {name: j for j, name in enumerate(fit.names)}
     with fit.solution.arithmetic():
-        R = [{j: to_decimal(x) for j, x in enumerate(row) if x} for row in rows]
-        f_value = fit.uncertainty.f_value(R, list(map(to_decimal, values)))
+        sparse = [as_claim(row, positions) for row in rows]
+        f_value = fit.uncertainty.f_value(sparse, list(map(to_decimal, targets)))
     return _f_test(fit, "Linear hypothesis", f_value, len(rows))
-
-
-def _claim_rows(fit: Fit, claims: Any) -> list[Sequence[Any]]:
-    claims = [claims] if isinstance(claims, Mapping) else as_tuple(claims, "claims")
-    if not claims or not isinstance(claims[0], Iterable):
-        claims = [claims]
-    rows = []
-    for claim in claims:
-        if isinstance(claim, Mapping):
-            for name in claim.keys() - fit.names:
-                known = listing(map(repr, fit.names))
-                raise InputError(
-                    f"there is no coefficient {name!r}; choose from {known}"
-                )
-            claim = [claim.get(name, 0) for name in fit.names]
-        rows.append(check_numbers(claim, "a claim"))
-        if len(rows[-1]) != len(fit.names):
-            raise InputError(f"a claim needs a factor for each of {listing(fit.names)}")
-    return rows
 
 
 def compare(smaller: Fit, larger: Fit) -> HypothesisTest:
@@ -168,7 +141,7 @@ def compare(smaller: Fit, larger: Fit) -> HypothesisTest:
     if smaller.uncertainty.robust and smaller.uncertainty.label != covariance.label:
         raise InputError("the test uses the larger fit's standard errors; set those")
     if extra is not None:
-        f_value = covariance.f_value(are_zero(extra))
+        f_value = covariance.f_value([{j: Decimal(1)} for j in extra])
     elif not _is_nested(smaller, larger):
         raise InputError(
             "the models are not nested: the second cannot make every prediction that "
@@ -181,9 +154,12 @@ def compare(smaller: Fit, larger: Fit) -> HypothesisTest:
         )
     else:
         with large.arithmetic():
-            fall = small.sse - large.sse
-            f_value = covariance.f_from_fall(
-                fall * (fall > large.blur * large.sse), added
+            fell = small.sse - large.sse > large.blur * large.sse
+            before = small.sse if fell else large.sse
+            f_value = (
+                float(nested_f(before, large.sse, added, covariance.noise))
+                if covariance.testable
+                else nan
             )
     return _f_test(larger, "Nested models", f_value, added)
 

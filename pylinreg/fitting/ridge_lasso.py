@@ -202,7 +202,9 @@ class _Trial:
     def __init__(self, method: str, parts: list[Moments], standardize: bool) -> None:
         self.parts, self.sums = parts, reduce(add, parts)
         self.whole = _Problem(method, self.sums, standardize)
-        self.problems = [_Problem(method, self.sums - p, standardize) for p in parts]
+        self.problems = [
+            _Problem(method, self.sums.without(p), standardize) for p in parts
+        ]
 
     def errors(self, penalties: Sequence[float]) -> _Tried:
         fits = [fold.solve(penalties) for fold in self.problems]
