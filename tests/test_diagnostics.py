@@ -65,7 +65,7 @@ def test_vif_is_centred_when_the_columns_make_a_constant():
 @pytest.mark.parametrize("curve", ["poly(x, 2)", "x + x^2", "0 + poly(x, 2)"])
 def test_generalised_vif(curve, name, weights):
     fit = plr.lm(f"y ~ {curve} + z + g + h", TABLE, weights=weights)
-    close(plr.vif(fit, by="term").values(), R[name])
+    close(plr.diagnose(fit).vif.values(), R[name])
 
 
 @pytest.mark.parametrize("model", ["x*g", "x*z + g", "g + g:x", "0 + g*poly(x, 2) + z"])

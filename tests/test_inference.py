@@ -74,8 +74,8 @@ def test_clusters_with_their_own_coefficients_give_no_p_value_made_of_rounding()
     fit = plr.ols([0, 0, 0, 1, 1, 1], [0.1, 0.7, 0.3, 1.1, 1.9, 1.4]).clustered(
         ["a", "a", "a", "b", "b", "b"]
     )
-    assert fit.standard_errors == (0, 0) and all(map(math.isnan, fit.p_values))
-    assert "no noise" in str(fit)
+    assert all(map(math.isnan, fit.standard_errors + fit.p_values))
+    assert "hides the noise" in fit.notes[0]
 
 
 @pytest.mark.parametrize("order", list(permutations(range(5)))[::17])

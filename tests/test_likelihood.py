@@ -284,3 +284,13 @@ def test_a_likelihood_fit_needs_no_rows_to_print_and_predict():
         bare = mle.copy_with(held_data=None, held_sigmas=None)
         assert str(bare) == str(mle)
         assert bare.prediction_intervals([3]) == mle.prediction_intervals([3])
+
+
+def test_a_new_scale_must_keep_the_relation_that_dropped_a_column():
+    u, values, _ = plr.datasets.growing_noise(40)
+    twins = {"a": u, "b": [2 * v for v in u]}
+    mle = plr.maximum_likelihood(u, values, scale=twins, collinear="drop")
+    want = plr.maximum_likelihood(u, values, scale=u).prediction_intervals([3])
+    close(mle.prediction_intervals([3], scale={"a": [3], "b": [6]}), want)
+    with pytest.raises(plr.InputError, match="cannot settle"):
+        mle.prediction_intervals([3], scale={"a": [3], "b": [50]})

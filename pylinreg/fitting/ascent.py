@@ -66,13 +66,19 @@ class Ascent:
         varying = Z is not None
         while not varying or len(self.path) <= steps:
             X, u = self.standardized()
-            origin, shifts, base = self.w, self.shifts, self._height_of_units()
+            origin, shifts = self.w, self.shifts
+            base = float(self.solution.moments.log_weights) / 2  # ℓ, for our units
+            base -= len(u) * log_of(self.unit) + fsum(shifts)
             points = climb(X, u, 1.0 if known or Z else None, Z, _TOLERANCE, steps)
             if self.path:
                 next(points)  # where we already are
             for w, sigmas, height in points:
-                self._move(origin, w, shifts + list(map(log, sigmas)))
-                self._record(base + height)
+                with self.solution.arithmetic():
+                    self.w = origin + self.unit * self.axes.coefficients(w)
+                self.shifts = shifts + list(map(log, sigmas))
+                sigma = float(self.unit) * exp(self.shifts.mean())
+                named = ByName(floats(self.w), self.solution.names)
+                self.path.append(Point(named, sigma, base + height))
                 yield
                 if not 1 / _FAR < min(sigmas) <= max(sigmas) < _FAR:
                     break
@@ -81,21 +87,6 @@ class Ascent:
             self._choose_units(varying)
             Z = Z or Matrix([[1.0]] * len(u))  # sigma goes on from where it is
         raise ConvergenceError("no maximum was found")
-
-    def _height_of_units(self) -> float:
-        """What ℓ in the data's own units has, beyond ℓ in ours."""
-        logs = len(self.shifts) * log_of(self.unit) + fsum(self.shifts)
-        return float(self.solution.moments.log_weights) / 2 - logs
-
-    def _move(self, origin: Vector, w: Vector, shifts: Vector) -> None:
-        with self.solution.arithmetic():
-            self.w = origin + self.unit * self.axes.coefficients(w)
-        self.shifts = shifts
-
-    def _record(self, height: float) -> None:
-        sigma = float(self.unit) * exp(self.shifts.mean())
-        coefficients = ByName(floats(self.w), self.solution.names)
-        self.path.append(Point(coefficients, sigma, height))
 
     def _choose_units(self, varying: bool) -> None:
         if varying:

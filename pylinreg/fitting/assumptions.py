@@ -163,16 +163,13 @@ def _bends(fit: Fit) -> str:
 
 
 def _on_uneven_noise(fit: Fit) -> tuple[bool, str]:
+    uneven, cure = "the noise is uneven", "Use robust errors (HC3)"
     if fit.uncertainty.robust:
-        return False, (
-            "the noise is uneven. These standard errors allow for that, though "
-            "prediction intervals do not"
-        )
+        allowed = "The standard errors allow for that, but prediction intervals do not"
+        return False, f"{uneven}. {allowed}"
     if fit.data.weights is not None:  # given, or from a model for sigma
-        return True, "the noise is still uneven. Use robust errors (HC3)"
-    return True, (
-        "the noise is uneven. Use robust errors (HC3), weights or a model for sigma"
-    )
+        return True, f"the noise is still uneven. {cure}"
+    return True, f"{uneven}. {cure}, weights or a model for sigma"
 
 
 def _on_neighbours(fit: Fit, curved: bool) -> tuple[bool, str]:

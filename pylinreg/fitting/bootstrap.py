@@ -145,8 +145,8 @@ class Bootstrap(Result):
             )
         if blind := [n for n, e in zip(self.names, self.standard_errors) if isnan(e)]:
             notes.append(
-                f"The error of {listing(blind)} is undefined: it rests on a single "
-                "row, whose noise no resample can show."
+                f"The error of {listing(blind)} is undefined: no resample can show "
+                "its noise, as when it rests on a single row."
             )
         title = f"Bootstrap of {counted(len(self.samples), 'resample')}"
         return Report(title, [table], notes=notes)

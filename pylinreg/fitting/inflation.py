@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from pylinreg.book.diagnostics import variance_inflation
 from pylinreg.book.vector import Vector
@@ -14,7 +14,6 @@ from pylinreg.exact.decimals import to_decimal
 from pylinreg.exact.solution import Solution
 from pylinreg.fitting.fit import Fit
 from pylinreg.fitting.hypotheses import check_fit
-from pylinreg.support.values import check_choice
 
 
 class _Block(NamedTuple):
@@ -29,7 +28,7 @@ class _Block(NamedTuple):
         return self.ingredients < other.ingredients or self.factors < other.factors
 
 
-def vif(fit: Fit, by: Literal["column", "term"] = "column") -> dict[str, float]:
+def vif(fit: Fit) -> dict[str, float]:
     """The variance inflation factor of each column: 1 / (1 - its R² on the others).
 
     That R² is uncentred only if the model cannot fit a constant.
@@ -37,15 +36,9 @@ def vif(fit: Fit, by: Literal["column", "term"] = "column") -> dict[str, float]:
     >>> from pylinreg import ols
     >>> vif(ols([[1, 1], [2, 3], [3, 2], [4, 4]], [1, 3, 2, 5]))  # correlation 0.8
     {'x1': 2.7777777777777777, 'x2': 2.7777777777777777}
-
-    With `by="term"`, a category or the powers of a column get one generalised VIF,
-    and an interaction and its own parts are not held against each other.
     """
-    check_fit(fit)
-    if check_choice(by, "by", ["column", "term"]) == "term":
-        return {name: factor for name, factor, _ in term_factors(fit)}
     factors: dict[str, float] = {}
-    for solution in islice(_with_intercept(fit), 2):  # each lacks one of the columns
+    for solution in islice(_with_intercept(check_fit(fit)), 2):  # each lacks a column
         for name in solution.names[0 in solution.kept :]:
             if name not in factors:
                 factors[name] = float(_inflation(solution, [name], [], []))

@@ -144,7 +144,9 @@ def _external(fit: Fit, i: int, u: float) -> float:
         return nan
     rest = book.share_of_sse_left(u, df)
     if rest < 1e-4:  # the subtraction has lost digits, so take the row off the sums
-        others = Solution(fit.moments - Moments(fit.data.take([i])), collinear="drop")
+        others = Solution(
+            fit.moments.without(Moments(fit.data.take([i]))), collinear="drop"
+        )
         with others.arithmetic():
             rest = 0.0 if others.perfect else float(others.sse / fit.solution.sse)
     return book.externally_studentized(u, df, rest) if rest else copysign(inf, u)

@@ -65,9 +65,7 @@ def log_likelihood(
     sigma = check_positive(sigma, "sigma")
     sigmas = Vector(sigma / sqrt(weight) for weight in data.float_weights())
     if not min(sigmas) or isinf(height := book.log_likelihood(r, sigmas)):
-        raise InputError(
-            "the log-likelihood is outside the range of floats; check sigma's units"
-        )
+        raise InputError("the log-likelihood is beyond floats; check sigma's units")
     return height
 
 
@@ -102,9 +100,7 @@ def likelihood(
     try:
         return exp(height)
     except OverflowError:
-        raise InputError(
-            "the likelihood is too large for a float; use its log"
-        ) from None
+        raise InputError("the likelihood is beyond floats; use its log") from None
 
 
 def score(
@@ -294,9 +290,9 @@ class LikelihoodFit(Fit):
         return root / sqrt(law.inv_sf(tail)), root / sqrt(law.inv_cdf(tail))
 
     def _report(self) -> Report:
-        low, high = map(number, self.sigma_interval(self._level))
+        low, high = map(number, self.sigma_interval(self.level))
         spread = f"std. error {number(self.sigma_standard_error)}"
-        interval = f"{100 * self._level:.10g}% interval {low} to {high}"
+        interval = f"{100 * self.level:.10g}% interval {low} to {high}"
         detail = "given" if self.known_sigma else f"{spread}, {interval}"
         facts = [f"Sigma {number(self.sigma)}, {detail}"]
-        return fit_report(self, "Maximum likelihood", facts, self._level)
+        return fit_report(self, "Maximum likelihood", facts, self.level)

@@ -71,10 +71,8 @@ def maximum_likelihood(
     data = check_data(
         X, y, weights=weights, intercept=intercept, names=names, missing=missing
     )
-    if scale is not None:
-        if sigma is not None:
-            raise InputError(
-                "sigma= fixes sigma and scale= estimates it; give only one"
-            )
-        return fit_scale(data, scale, missing, collinear)
-    return fit_constant(Fit.from_data(data, collinear), method, sigma)
+    if scale is None:
+        return fit_constant(Fit.from_data(data, collinear), method, sigma)
+    if sigma is not None:
+        raise InputError("sigma= fixes sigma and scale= estimates it; give only one")
+    return fit_scale(data, scale, missing, collinear)

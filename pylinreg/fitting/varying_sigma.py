@@ -11,15 +11,18 @@ from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
 from math import exp, fsum, inf, log
+from typing import Any, SupportsFloat
 
 from pylinreg.book.elimination import inverse
 from pylinreg.book.likelihood import information_of_g, information_of_w
 from pylinreg.book.matrix import Matrix
+from pylinreg.book.standard_errors import p_value
 from pylinreg.book.vector import Vector
 from pylinreg.exact.axes import Axes
 from pylinreg.exact.columns import NOISE, combine, exact, floats
 from pylinreg.exact.decimals import square_root, to_floats
 from pylinreg.exact.moments import Moments
+from pylinreg.exact.settled import check_settled
 from pylinreg.exact.solution import Solution
 from pylinreg.fitting.algebra import ldl
 from pylinreg.fitting.ascent import Ascent, Point
@@ -32,14 +35,7 @@ from pylinreg.support.by_name import ByName
 from pylinreg.support.design import Design, Encoder
 from pylinreg.support.errors import ConvergenceError, InputError, SingularError
 from pylinreg.support.inputs import Data, check_alongside
-from pylinreg.support.kinds import (
-    Collinear,
-    Missing,
-    NewRows,
-    Numbers,
-    Predictors,
-    Scalar,
-)
+from pylinreg.support.kinds import Collinear, Missing, NewRows, Numbers, Predictors
 from pylinreg.support.progress import progress
 from pylinreg.support.report import Record, Report, records
 
@@ -170,18 +166,13 @@ class ScaleFit(Fit):
             absolute = [g[0] + ascent.unit.ln(), *g[1:]]
             ratio = float((constant.solution.sse / self.solution.sse).ln())
         gain, df = max(0.0, self.n * ratio - 2 * fsum(ascent.shifts)), len(g) - 1
-        p_value = ChiSquared(df).sf(gain) if df else 1.0
-        names = of_Z.names
+        p, names = ChiSquared(df).sf(gain) if df else 1.0, of_Z.names
         self._set(
             scale_names=names,
             scale_encoder=Z.encoder,
-            scale_coefficients=ByName(
-                to_floats(absolute, "a scale coefficient"), names
-            ),
+            scale_coefficients=ByName(to_floats(absolute, "a coefficient"), names),
             scale_standard_errors=ByName(to_floats(errors, "a standard error"), names),
-            scale_test=HypothesisTest(
-                "Constant sigma", "chi-squared", gain, p_value, [df]
-            ),
+            scale_test=HypothesisTest("Constant sigma", "chi-squared", gain, p, [df]),
             scale_solution=of_Z,
             scale_factors=tuple(g),
             shared_inputs=_shared_inputs(constant.data.X, Z),
@@ -194,9 +185,7 @@ class ScaleFit(Fit):
     def sigmas(self) -> Floats:
         """Each fitted row's sigma."""
         if self.held_sigmas is None:
-            raise InputError(
-                "the sigmas belong to the rows, which were not kept; refit"
-            )
+            raise InputError("this fit has no rows, and so no sigmas; fit it again")
         return self.held_sigmas
 
     @cached_property
@@ -228,7 +217,7 @@ class ScaleFit(Fit):
         new: NewRows,
         level: float = 0.95,
         *,
-        weights: Numbers | Scalar | None = None,
+        weights: Numbers | SupportsFloat | None = None,
         scale: NewRows | None = None,
     ) -> Intervals:
         """(low, high) for one new y at each row, wider where sigma is larger.
@@ -245,6 +234,7 @@ class ScaleFit(Fit):
                 "the noise of a new row depends on scale=; give it as well"
             )
         Z = encoder.encode(new if scale is None else scale)
+        check_settled(self.scale_solution, Z)
         columns = self.scale_solution.columns(Z)
         shifts = X.align(combine(columns, self.scale_factors), "scale")
         pairs = zip(self._noise_at(X, weights), floats(shifts))
@@ -253,42 +243,25 @@ class ScaleFit(Fit):
 
     def scale_records(self, level: float | None = None) -> list[Record]:
         """A dict per scale coefficient, like `term_records`."""
-        rows = self._scale_rows(self._level if level is None else level)
-        names, g, errors, z, p, ends = zip(*rows)
-        low, high = zip(*ends)
-        return records(
-            term=names,
-            estimate=g,
-            standard_error=errors,
-            z_value=z,
-            p_value=p,
-            low=low,
-            high=high,
-        )
-
-    def _scale_rows(
-        self, level: float
-    ) -> list[tuple[str, float, float, float, float, Floats]]:
-        columns = self.scale_names, self.scale_coefficients, self.scale_standard_errors
-        return [
-            (name, g, error, g / error, 2 * Normal().sf(abs(g / error)), ends)
-            for name, g, error, ends in zip(*columns, self.scale_intervals(level))
-        ]
+        g, errors = self.scale_coefficients, self.scale_standard_errors
+        low, high = zip(*self.scale_intervals(self.level if level is None else level))
+        z = Vector(g) / errors
+        p = [p_value(value, Normal().sf) for value in z]
+        columns = {"term": self.scale_names, "estimate": g, "standard_error": errors}
+        return records(**columns, z_value=z, p_value=p, low=low, high=high)
 
     @property
     def notes(self) -> tuple[str, ...]:
         """As for any fit, with a word on the estimated sigmas."""
-        dropped = (
-            f"In scale, {why}, so it was dropped."
-            for why in self.scale_solution.collinear
-        )
+        reasons = self.scale_solution.collinear
+        dropped = (f"In scale, {why}, so it was dropped." for why in reasons)
         caution = "Intervals and p-values are approximate: they need many rows."
         return (*super().notes, *dropped, caution)
 
     def _report(self) -> Report:
         facts = [f"Likelihood ratio test. {self.scale_test}"]
-        report = fit_report(self, "Maximum likelihood", facts, self._level)
-        table = estimate_table(
-            "log sigma", "z", self._level, self._scale_rows(self._level)
-        )
+        report = fit_report(self, "Maximum likelihood", facts, self.level)
+        values = (list(record.values()) for record in self.scale_records())
+        rows: Any = [(*row[:5], row[5:]) for row in values]
+        table = estimate_table("log sigma", "z", self.level, rows)
         return report._replace(tables=[*report.tables, table])
