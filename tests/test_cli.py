@@ -391,7 +391,7 @@ def test_a_bundled_package_works_under_its_name_alone(run, tmp_path):
 
     fit = ["fit", "sample:houses", "price ~ area + town"]
     assert python("-m", name, *fit) == f"{houses()}\n"
-    assert python("-m", name, "doctest", "line", "errors", "reader").endswith(
+    assert python("-m", name, "doctest", "book", "reader").endswith(
         " 0 failed\n"
     )
     python("-c", f"import {name} as plr; [getattr(plr, n) for n in plr.__all__]")

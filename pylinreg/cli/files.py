@@ -15,7 +15,7 @@ from typing import IO
 from pylinreg.support.errors import InputError
 from pylinreg.support.values import check_choice, is_missing
 from pylinreg.tables.cells import is_number
-from pylinreg.tables.reader import Chunk, Reader, Source, Wanted
+from pylinreg.tables.reader import Chunk, Source, Wanted, scan
 
 SAMPLE = "sample:"
 
@@ -35,9 +35,7 @@ def chunks_of(
     separator = {"tab": "\t", r"\t": "\t", "space": " "}.get(options.separator)
     header = options.header and options.header == "yes"
     layout = separator or options.separator, options.decimal, header, options.encoding
-    return Reader(
-        source, columns, text, options.na, *layout, False, usual_mark
-    ).chunks()
+    return scan(source, columns, text, options.na, *layout, False, usual_mark)
 
 
 def protect(inputs: Iterable[str], *outputs: str | None) -> None:

@@ -16,6 +16,8 @@ QUESTIONS = "anova", "diagnostics", "test", "estimate", "means", "pairwise", "in
 _SPELLINGS = {
     "header=True": "header=yes",
     "header=False": "header=no",
+    '", collinear="drop"': '" --collinear drop',
+    '\', collinear="drop"': "' --collinear drop",
     "ols()": "--method exact",
     "anova(fit, type=2)": "--anova 2",
 }
@@ -33,13 +35,7 @@ _EXAMPLES = """examples:
 class _Once(Action):
     """Store a flag's value. A second one is refused, for it would undo the first."""
 
-    def __call__(
-        self,
-        parser: ArgumentParser,
-        options: Namespace,
-        value: Any,
-        flag: str | None = None,
-    ) -> None:
+    def __call__(self, parser: Any, options: Any, value: Any, flag: Any = None) -> None:
         seen = vars(options).setdefault("seen", set())
         if self.dest in seen:
             parser.exit(2, f"pylinreg: {flag} takes one value, and is given twice\n")
@@ -114,11 +110,8 @@ def _model_options(command: ArgumentParser) -> None:
     add("--batch-size", type=int, help="minibatch: rows per step; default: 32")
     add("--seed", type=int, help="descent: for the order of the rows; default: 0")
 
-    add = (
-        command.add_argument_group("standard errors")
-        .add_mutually_exclusive_group()
-        .add_argument
-    )
+    errors = command.add_argument_group("standard errors")
+    add = errors.add_mutually_exclusive_group().add_argument
     kinds = ["HC0", "HC1", "HC2", "HC3"]
     add(
         "--robust",

@@ -1,10 +1,8 @@
 """From the text of a cell to a number, a truth value, a label or a missing value.
 
-One cell says little: "1,234" is near one in Berlin and over a thousand in Boston,
-and "?" may be a label or a slip. So we judge whole columns, and a file has one
+One cell says little: "1,234" is near one in Berlin and over a thousand in Boston. So
+we judge whole columns, each in the first chunk that has values for it. A file has one
 decimal mark, which a cell such as "2,5" or "1,234.5" gives away.
-
-A file arrives in chunks. Each decision is taken in the first chunk that calls for it.
 """
 
 from __future__ import annotations
@@ -21,14 +19,18 @@ from unicodedata import normalize
 from pylinreg.support.errors import CsvError
 from pylinreg.tables.syntax import quoted
 
+Texts = Sequence[str]  # the cells of a column
+Chosen = Mapping[str, Texts]  # some columns, by name
+
 # Among labels only these spellings are missing: Na is sodium, and None a dose.
-NO_LABEL = {"", "NA", "N/A", "n/a", "#N/A", "#NV", "<NA>", "NaN", "nan", "NULL"}
-_NO_NUMBER = {cell.lower() for cell in NO_LABEL} | {"none", "-nan", "n.a.", "."}
+_NO_LABEL = {"", "NA", "N/A", "n/a", "#N/A", "#NV", "<NA>", "NaN", "nan", "NULL"}
+_NO_NUMBER = {cell.lower() for cell in _NO_LABEL} | {"none", "-nan", "n.a.", "."}
 _REGIONS = {"EU", "EMEA", "APAC", "LATAM"}  # beside these, NA is North America
 _TRUTHS = {"true": True, "false": False, "wahr": True, "falsch": False}
 # R writes a missing value as NA and the label as "NA", but the csv module drops
 # quotes. So the label is tagged beforehand, with a character that strip() removes.
 QUOTED = "\x1f"
+QUOTED_MARK = f'"({"|".join(_NO_LABEL - {""})})"(?!")'
 
 _SPACERS = " \u00a0\u202f\u2009'’"  # between thousands, under either decimal mark
 _OTHER_MARK = {".": ",", ",": "."}
@@ -52,12 +54,10 @@ class Mixed(list[Any]):
 
     parsed: list[Any]  # the same cells, with the numbers as numbers
     problem: str  # the message for the first word
-    origin: tuple[str, Sequence[int], str] | None = None  # name, lines, decimal mark
+    origin: tuple[str, Sequence[int], str]  # the name, the lines and the decimal mark
 
     def problem_at(self, i: int) -> str:
         """Why a cell is not a number, and what to do about it."""
-        if self.origin is None:
-            return self.problem
         (name, lines, mark), cell = self.origin, self[i] or ""
         if _fits(cell, mark):
             cure = "is outside the range of floats; rescale the column"
@@ -114,7 +114,7 @@ def plain(cell: str, mark: str, point: str = ".") -> str | None:
     return cell.replace("−", "-").replace(mark, point)
 
 
-def _is_numeric(cells: Sequence[str]) -> bool:
+def _is_numeric(cells: Texts) -> bool:
     """Are half the cells numbers, or most distinct ones, or do all share a unit?"""
     if all(map(is_number, cells[:: len(cells) // 8 + 1])):
         return True  # a spread of cells is enough, and keeps clean files fast
@@ -129,11 +129,11 @@ def _is_numeric(cells: Sequence[str]) -> bool:
     return bool(numbers) and share >= 0
 
 
-def _has_mark(cells: Sequence[str], marks: str = ".,") -> bool:
+def _has_mark(cells: Texts, marks: str = ".,") -> bool:
     return any(map("".join(cells).__contains__, marks))
 
 
-def _proven_mark(columns: Iterable[Sequence[str]]) -> str | None:
+def _proven_mark(columns: Iterable[Texts]) -> str | None:
     """The decimal mark of the first cell that is a number under only one."""
     for cell in (c.strip() for cells in columns if _has_mark(cells) for c in cells):
         marks = [mark for mark in ".," if _fits(cell, mark)]
@@ -142,7 +142,7 @@ def _proven_mark(columns: Iterable[Sequence[str]]) -> str | None:
     return None
 
 
-def _may_be_thousands(cells: Sequence[str], mark: str, proven: bool) -> bool:
+def _may_be_thousands(cells: Texts, mark: str, proven: bool) -> bool:
     """Does a column look like counts, though `mark` would give it decimals?
 
     Fixed decimals would not put 987 beside 1.234, and free ones would not write
@@ -168,12 +168,7 @@ class Converter:
         self.kinds: dict[str, type] = {}  # int, float, bool, or str
         self.keeps_na: dict[str, bool] = {}
 
-    def convert(
-        self,
-        columns: Mapping[str, Sequence[str]],
-        lines: Sequence[int],
-        others: Iterable[Sequence[str]] = (),
-    ) -> dict[str, list[Any]]:
+    def convert(self, columns: Chosen, lines: Sequence[int], others: Iterable[Texts]) -> dict[str, list[Any]]:
         """The values of one chunk. `others` only help to find the decimal mark."""
         if self.na:
             columns = {
@@ -188,7 +183,7 @@ class Converter:
             self.mark = self._find_mark(numeric, lines, others)
         return {name: self._column(name, c, lines) for name, c in columns.items()}
 
-    def _kind(self, name: str, cells: Sequence[str]) -> type | None:
+    def _kind(self, name: str, cells: Texts) -> type | None:
         if name in self.text or not name:
             return str
         if _is_numeric(cells):
@@ -196,14 +191,10 @@ class Converter:
         words = {word.lower() for word in set(self._labels(name, cells)) if word}
         return None if not words else bool if words <= _TRUTHS.keys() else str
 
-    def _find_mark(
-        self,
-        numeric: dict[str, Sequence[str]],
-        lines: Sequence[int],
-        others: Iterable[Sequence[str]],
-    ) -> str:
+    def _find_mark(self, numeric: Chosen, lines: Sequence[int], others: Iterable[Texts]) -> str:
         """The mark that a cell proves, or else the usual one, if nothing objects."""
         commas = any(_has_mark(cells, ",") for cells in numeric.values())
+        wary = self.separator == ";" or self.usual_mark == ""
         mark: str | None = "."
         if commas or self.separator != "," or self.usual_mark is not None:
             points_first = sorted(numeric.values(), key=lambda c: _has_mark(c, ","))
@@ -214,9 +205,7 @@ class Converter:
             if mark == "," and self.separator == ",":
                 # Between commas, a quoted "1,2" is too weak to make 1.234 a thousand.
                 doubt = _has_mark(cells, ".") and not _proven_mark([cells])
-            elif mark is None and (
-                commas or self.separator == ";" or self.usual_mark == ""
-            ):
+            elif mark is None and (commas or wary):
                 doubt = True
             else:
                 doubt = _may_be_thousands(cells, mark or ".", proven=mark is not None)
@@ -228,27 +217,12 @@ class Converter:
                     )
         return mark or "."
 
-    def _column(
-        self, name: str, cells: Sequence[str], lines: Sequence[int]
-    ) -> list[Any]:
-        kind = self.kinds.get(name, str)
-        if kind is not str and (values := self._values(name, cells)) is not None:
+    def _column(self, name: str, cells: Texts, lines: Sequence[int]) -> list[Any]:
+        if self.kinds.get(name, str) is str:
+            return (Labels if name in self.text else list)(self._labels(name, cells))
+        if (values := self._values(name, cells)) is not None:
             return values
-        labels = self._labels(name, cells)
-        if name in self.text:
-            return Labels(labels)
-        mixed = Mixed(labels)
-        mixed.parsed = labels
-        if kind is str:
-            if name and _is_numeric(cells) and any(map(is_number, cells)):
-                i = list(map(is_number, cells)).index(True)
-                mixed.problem = (
-                    f"{_place(lines[i], name, cells[i])} starts numbers in a column "
-                    "that began as text; name that text in na= if it marks a missing "
-                    f"value, or write C({quoted(name)}) if the column holds categories"
-                )
-                return mixed
-            return labels
+        mixed = Mixed(self._labels(name, cells))
         mixed.origin = name, lines, self.mark or "."
         numbers = list(filter(is_number, set(cells)))
         read = dict(zip(numbers, self._values(name, numbers) or ()))
@@ -258,7 +232,7 @@ class Converter:
         mixed.problem = mixed.problem_at(list(map(type, mixed.parsed)).index(str))
         return mixed
 
-    def _values(self, name: str, cells: Sequence[str]) -> list[Any] | None:
+    def _values(self, name: str, cells: Texts) -> list[Any] | None:
         """Numbers or truth values, with any gaps; None if some cell is neither."""
         values, mark = self._parse(name, cells), self.mark or "."
         if values is None:
@@ -277,7 +251,7 @@ class Converter:
             return [None if x is None or float(x) in codes else x for x in values]
         return values
 
-    def _parse(self, name: str, cells: Sequence[str]) -> list[Any] | None:
+    def _parse(self, name: str, cells: Texts) -> list[Any] | None:
         """Plain finite values, in loops that run in C; None if any cell is not."""
         if self.kinds[name] is bool:
             truths = list(map(_TRUTHS.get, map(str.lower, map(str.strip, cells))))
@@ -302,12 +276,12 @@ class Converter:
                 return values if min(map(Decimal.adjusted, values)) > -400 else None
         return None
 
-    def _labels(self, name: str, cells: Sequence[str]) -> list[str | None]:
+    def _labels(self, name: str, cells: Texts) -> list[str | None]:
         values: dict[str, str | None] = {cell: tidy(cell) for cell in set(cells)}
-        if name not in self.keeps_na and (found := set(values.values()) - NO_LABEL):
+        if name not in self.keeps_na and (found := set(values.values()) - _NO_LABEL):
             asked = name in self.text and not _is_numeric(cells)
             self.keeps_na[name] = asked or bool(found & _REGIONS)
-        for cell in [cell for cell, label in values.items() if label in NO_LABEL]:
+        for cell in [cell for cell, label in values.items() if label in _NO_LABEL]:
             region = values[cell] == "NA" and self.keeps_na.get(name)
             if not (QUOTED in cell if self.quotes_text else region):
                 values[cell] = None
@@ -315,6 +289,5 @@ class Converter:
 
 
 def _place(line: int, name: str, cell: str) -> str:
-    cell = cell.strip()
     shown = cell if len(cell) <= 40 else cell[:40] + "..."
     return f"line {line}, column {name!r}: {shown!r}"

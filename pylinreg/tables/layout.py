@@ -1,13 +1,9 @@
 """Where the table is in a CSV file: its separator, its header and its first row.
 
-We look at the first lines only. Titles are at the top, so the last rows of that
-sample show what data looks like: how many cells a row has, and which are
-numbers. The header is the row, above the first data, that puts words over the
-numeric columns. Whatever is above the header is a title.
-
-To find the separator we try each one, and keep the one that gives a header
-with numbers under it; failing that, the one that gives the most numbers. Runs of
-spaces and tabs are the last resort.
+We look at the first lines only. Titles are at the top, so the last rows of that sample
+show what data looks like. The header is the row, above the first data, that puts words
+over the numeric columns. The separator is the one that gives such a header, or failing
+that the most numbers. Runs of spaces and tabs are the last resort.
 """
 
 from __future__ import annotations
@@ -24,13 +20,12 @@ from pylinreg.tables.cells import is_missing, is_number, tidy
 SAMPLE_LINES = 100
 
 Cells = Sequence[Sequence[str]]  # as columns
+Batch = tuple[Cells, Sequence[int], bool]  # with each row's line, and if it is the last
 
 
 class Layout(NamedTuple):
-    """How to read a file. A column with no name and no data has the name None."""
-
     separator: str  # a space stands for any run of spaces and tabs
-    names: list[str | None]
+    names: list[str | None]  # None for a column with no name and no data
     skip: int  # lines above the data
     quotes_text: bool  # text is quoted and numbers are not, as R does it
 
@@ -86,10 +81,10 @@ class _Sample:
         self.spans: list[tuple[int, int]] = []  # of each row, as a slice of lines
         self.broken: list[int] = []  # rows that could not be split
         self._split_rows()
-        self.body = self.rows[len(self.rows) // 2 :][-5:]
-        widths = list(map(len, self.body))
+        last = self.rows[len(self.rows) // 2 :][-5:]
+        widths = list(map(len, last))
         self.width = max(widths, key=lambda n: (widths.count(n), n), default=0)
-        self.body = [row for row in self.body if len(row) == self.width]
+        self.body = [row for row in last if len(row) == self.width]
         self.numeric: list[int] = []
         self.numbers = self.used = 0  # cells that are numbers; columns with data
         for j, cells in enumerate(zip(*self.body)):
@@ -201,9 +196,9 @@ class _Sample:
 
     def _top(self, header: bool | None) -> int:
         """With no words for a header, skip only what cannot be data."""
-        for i, row in enumerate(self.rows):
+        for i, row in enumerate(self.rows if header is not False else ()):
             if any(map(is_number, row)) and not self._is_detail(row):
-                if header or (header is None and _has_years(row)):
+                if header or _has_years(row):
                     return i
                 break
         for i, row in enumerate(self.rows):
@@ -235,9 +230,8 @@ class _Sample:
 
     def layout(self, header: bool | None) -> Layout:
         """The layout, given what the caller has said about a header."""
-        top = (
-            self._top(header) if self.header is None or header is False else self.header
-        )
+        top = self.header
+        top = self._top(header) if top is None or header is False else top
         if header is None:
             header = self.header is not None or self._numbers_are_names(top)
         for i in self.broken:  # only a one-line title above a header may be broken
@@ -246,35 +240,25 @@ class _Sample:
                 raise _quote_error(start + 1)
         start, end = self.spans[top]
         data = self.rows[top + header :]
+        held = {j for row in data for j, cell in enumerate(row) if cell.strip()}
         if header:
             cells = [""] * self._has_row_names(top) + list(map(tidy, self.rows[top]))
         else:
-            cells = [f"x{j + 1}" for j in range(len(data[0]))]
-            while not _has_data(data, len(cells) - 1):
-                cells.pop()
+            cells = [f"x{j + 1}" for j in range(len(data[0])) if j <= max(held)]
         names = [
-            cell or (None if not _has_data(data, j) else f"x{j + 1}" if j else "")
+            cell or (None if j not in held else f"x{j + 1}" if j else "")
             for j, cell in enumerate(cells)
         ]
         text, mark = "".join(self.lines[start:]), re.escape(self.separator)
-        quotes_text = '"' in text and bool(
-            re.search(r'"[\w/#<>\x1f]+"', text)  # quotes that nothing forced
-            and (
-                not any(names[j] for j in self.numeric if j < len(names))
-                or re.search(rf'"{mark} *[-\dN]|\d{mark} *"', text)
-            )
-        )
+        needless = '"' in text and re.search(r'"[\w/#<>\x1f]+"', text)
+        bare = needless and re.search(rf'"{mark} *[-\dN]|\d{mark} *"', text)
+        all_text = not any(names[j] for j in self.numeric if j < len(names))
+        quotes_text = bool(bare or (needless and all_text))
         return Layout(self.separator, names, end if header else start, quotes_text)
 
 
-def _has_data(rows: list[list[str]], j: int) -> bool:
-    return any(row[j].strip() for row in rows if j < len(row))
-
-
-def batches(
-    lines: Iterator[str], layout: Layout, max_cells: int
-) -> Iterator[tuple[Cells, Sequence[int], bool]]:
-    """Chunks of the data, each row's line, and whether the file is known to end."""
+def batches(lines: Iterator[str], layout: Layout, max_cells: int) -> Iterator[Batch]:
+    """The data, a chunk at a time."""
     # What is done once per chunk, such as adding its sums, grows with the width.
     width = len(layout.names)
     size = max(1, max_cells // width, 2 * width if width > 100 else 0)
@@ -296,10 +280,7 @@ def batches(
             empty = False
             yield columns, numbers, len(group) < size
     if empty:
-        raise CsvError(
-            "the file has a header but no rows of data; pass header=False if that "
-            "line is the data"
-        )
+        raise CsvError("the file has no rows of data, unless you pass header=False")
 
 
 def _plain_columns(lines: list[str], layout: Layout) -> Cells:
@@ -322,9 +303,8 @@ def _to_columns(rows: dict[int, list[str]], layout: Layout) -> tuple[Cells, list
     spare = [j for j, name in enumerate(names) if name is None]
     width = max(j + 1 for j, name in enumerate(names) if name is not None)
     rows = {line: row for line, row in rows.items() if any(map(str.strip, row))}
-    for line, row in (
-        rows.items() if spare or {*map(len, rows.values())} != {width} else ()
-    ):
+    full = not spare and set(map(len, rows.values())) == {width}
+    for line, row in () if full else rows.items():
         extra = row[width:] + [row[j] for j in spare if j < len(row)]
         if len(row) < width or "".join(extra).strip():
             raise CsvError(
@@ -339,9 +319,8 @@ def _to_columns(rows: dict[int, list[str]], layout: Layout) -> tuple[Cells, list
 def _split(lines: Iterable[str], separator: str) -> Any:
     """A csv reader that allows padding but refuses misplaced quotes."""
     if separator == " ":  # R's write.table has \" for a quote
-        lines = (
-            s.replace("\t", " ").replace('\\"', '""').strip() + "\n" for s in lines
-        )
+        lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        lines = (line.replace('\\"', '""') for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
 
 

@@ -1,11 +1,8 @@
 """Reading a CSV file, as people and spreadsheets really save it.
 
-The file passes once through three steps, a chunk at a time, so that it may be
-a pipe or larger than memory. Its first lines give the layout, by which the rest
-is cut into columns of text (layout.py). Each column is converted as a whole
-(cells.py). Lastly we check that no row is the total of the others (totals.py).
-
-Where a file could mean two things we stop, and name the option that settles it.
+The file passes once, a chunk at a time, through layout.py, cells.py and totals.py, so
+it may be a pipe or larger than memory. Where it could mean two things we stop, and
+name the option that settles it.
 """
 
 from __future__ import annotations
@@ -14,16 +11,18 @@ import io
 import os
 import re
 import sys
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence, Set
 from contextlib import ExitStack, closing
 from itertools import chain, islice
-from typing import IO, Any, Literal, NamedTuple, Union
+from typing import IO, Any, Literal, Union
 
 from pylinreg.support.errors import CsvError
 from pylinreg.support.kinds import Names
 from pylinreg.support.progress import progress
 from pylinreg.support.table import Columns
-from pylinreg.tables.cells import NO_LABEL, QUOTED, Converter, Mixed, tidy
+from pylinreg.support.values import is_collection, listing
+from pylinreg.tables.cells import QUOTED, QUOTED_MARK, Chosen, Converter, tidy
 from pylinreg.tables.layout import SAMPLE_LINES, batches, find_layout
 from pylinreg.tables.totals import TotalsGuard
 
@@ -40,7 +39,7 @@ class Table(Columns):
     lines: Sequence[int] = ()
 
 
-Chunk = tuple[Table, dict[str, Sequence[str]], Converter]
+Chunk = tuple[Table, Chosen, Converter]
 
 
 def match_name(name: str, names: Iterable[str]) -> str | None:
@@ -76,7 +75,7 @@ def read_csv(
     {'town': ['Ulm', 'Hof'], 'area': [50.5, None], 'rent': [700, 1250]}
     """
     options = columns, text, na, separator, decimal, header, encoding, exact
-    return join_chunks(Reader(source, *options).chunks())
+    return join_chunks(scan(source, *options))
 
 
 def read_chunks(
@@ -100,54 +99,51 @@ def read_chunks(
     [25000, 25000, 10000]
     """
     options = columns, text, na, separator, decimal, header, encoding, exact
-    return (table for table, _, _ in Reader(source, *options).chunks())
+    return (table for table, _, _ in scan(source, *options))
 
 
-class Reader(NamedTuple):
-    """A file, and the options of `read_csv`."""
-
-    source: Source
-    columns: Wanted | None
-    text: Names
-    na: Names
-    separator: str | None
-    decimal: str | None
-    header: bool | None
-    encoding: str
-    exact: bool = False
-    usual_mark: str | None = None  # see Converter
-
-    def chunks(self) -> Iterator[Chunk]:
-        """Each chunk, with its cells as text and the converter that read them."""
-        _check_options(self.separator, self.decimal, self.header)
-        na = {tidy(str(mark)) for mark in _several(self.na)}
-        with closing(_blocks(self.source, self.encoding)) as blocks:
-            lines = chain.from_iterable(io.StringIO(b, newline="") for b in blocks)
-            sample = list(islice(lines, SAMPLE_LINES))
-            layout = find_layout(sample, self.separator, self.header, na)
-            names = [name for name in layout.names if name is not None]
-            wanted = _choose(self.columns, names)
-            text = _look_up("text", self.text, names)
-            converter = Converter(layout.separator, layout.quotes_text, self.exact)
-            converter.mark, converter.usual_mark = self.decimal, self.usual_mark
-            converter.text, converter.na = text, na
-            guard = TotalsGuard(layout.names, converter)
-            data = batches(chain(sample[layout.skip :], lines), layout, CHUNK_CELLS)
-            for cells, numbers, last in progress(data, "row", size=lambda b: len(b[1])):
-                named = dict(zip(layout.names, cells))
-                chosen = {name: named.pop(name) for name in wanted}
-                others = (named[name] for name in named if name and name not in text)
-                table = Table(converter.convert(chosen, numbers, others))
-                table.lines = list(numbers)
-                guard.add(cells, numbers, table)
-                if last:  # or a model might trip over the totals, and say less
-                    guard.finish()
-                yield table, chosen, converter
-            guard.finish()
+def scan(
+    source: Source,
+    columns: Wanted | None,
+    text: Names,
+    na: Names,
+    separator: str | None,
+    decimal: str | None,
+    header: bool | None,
+    encoding: str,
+    exact: bool,
+    usual_mark: str | None = None,
+) -> Iterator[Chunk]:
+    """Each chunk, with its cells as text and the converter that read them."""
+    _check_options(separator, decimal, header)
+    na = {tidy(str(mark)) for mark in _several(na)}
+    with closing(_blocks(source, encoding)) as blocks:
+        lines = chain.from_iterable(io.StringIO(b, newline="") for b in blocks)
+        sample = list(islice(lines, SAMPLE_LINES))
+        layout = find_layout(sample, separator, header, na)
+        names = [name for name in layout.names if name is not None]
+        wanted = _choose(columns, names)
+        text = _look_up("text", text, names)
+        converter = Converter(layout.separator, layout.quotes_text, exact)
+        converter.mark, converter.usual_mark = decimal, usual_mark
+        converter.text, converter.na = text, na
+        guard = TotalsGuard(layout.names, converter)
+        data = batches(chain(sample[layout.skip :], lines), layout, CHUNK_CELLS)
+        for cells, numbers, last in progress(data, "row", size=lambda b: len(b[1])):
+            named = dict(zip(layout.names, cells))
+            chosen = {name: named.pop(name) for name in wanted}
+            others = (named[name] for name in named if name and name not in text)
+            table = Table(converter.convert(chosen, numbers, others))
+            table.lines = list(numbers)
+            guard.add(cells, numbers, table)
+            if last:  # or a model might trip over the totals, and say less
+                guard.finish()
+            yield table, chosen, converter
+        guard.finish()
 
 
 def join_chunks(chunks: Iterable[Chunk]) -> Table:
-    """One table. A column whose chunks differ in kind is judged again, as a whole."""
+    """One table. Unless a column was all of one kind of number, it is judged anew."""
     table = Table()
     lines: list[int] = []
     texts: dict[str, list[str]] = {}
@@ -160,16 +156,15 @@ def join_chunks(chunks: Iterable[Chunk]) -> Table:
             texts.setdefault(name, []).append("\0".join(cells[name]))
             kinds.setdefault(name, set()).add((type(values), converter.kinds.get(name)))
     for name, parts in texts.items():
-        if len(parts) > 1 and (len(kinds[name]) > 1 or isinstance(table[name], Mixed)):
-            del converter.kinds[name]
-            table.update(converter.convert({name: "\0".join(parts).split("\0")}, lines))
+        if len(parts) > 1 and kinds[name] not in ({(list, int)}, {(list, float)}):
+            converter.kinds.pop(name, None)
+            table |= converter.convert({name: "\0".join(parts).split("\0")}, lines, ())
     table.lines = lines
     return table
 
 
-def _several(values: Names) -> Iterable[str]:
-    one = isinstance(values, str) or not isinstance(values, Iterable)
-    return [values] if one else values  # type: ignore[list-item]
+def _several(values: Any) -> Any:
+    return values if is_collection(values) or isinstance(values, Set) else [values]
 
 
 def _check_options(separator: object, decimal: object, header: object) -> None:
@@ -189,7 +184,7 @@ def _look_up(option: str, asked: Names, names: list[str]) -> set[str]:
     for name in _several(asked):
         match = name if str(name) in known else match_name(name, names)
         if match is None:
-            shown = ", ".join(map(repr, names[:20])) + ", ..." * (len(names) > 20)
+            shown = listing(map(repr, names), most=20)
             raise CsvError(f"{option}= asks for {name!r}, but the columns are {shown}")
         found.add(str(match))
     return found
@@ -200,10 +195,8 @@ def _choose(columns: Wanted | None, names: list[str]) -> list[str]:
     columns = columns(names[:]) if callable(columns) else columns
     asked = set(names) if columns is None else _look_up("columns", columns, names)
     wanted = [name for name in names if name in asked]
-    if len(wanted) > len(asked):
-        ordered = sorted(wanted)
-        twice = next(a for a, b in zip(ordered, ordered[1:]) if a == b)
-        raise CsvError(f"two columns are called {twice!r}; rename one in the header")
+    for name in (name for name, count in Counter(wanted).items() if count > 1):
+        raise CsvError(f"two columns are called {name!r}; rename one in the header")
     return wanted
 
 
@@ -221,10 +214,7 @@ def _open(source: Any, encoding: str, stack: ExitStack) -> Any:
     try:
         "".encode(encoding)  # a wrapper that fails to start would close the file
     except (LookupError, TypeError):
-        raise CsvError(
-            f'encoding={encoding!r} is not known; try encoding="utf-8" or '
-            'encoding="cp1252"'
-        ) from None
+        raise CsvError(f'encoding={encoding!r} is unknown; try "cp1252"') from None
     file = io.TextIOWrapper(source, encoding, newline="")
     stack.callback(lambda: file.closed or file.detach())
     return file
@@ -245,7 +235,11 @@ def _blocks(source: Source, encoding: str) -> Generator[str, None, None]:
                     raise OSError(f"a line has about {MAX_LINE_LENGTH:,} characters")
                 if "\0" in block or block.startswith("ï»¿"):
                     raise UnicodeError  # UTF-16 read as UTF-8, or UTF-8 as cp1252
-                yield _prepare_quotes(block.lstrip("\ufeff"))
+                if '" ' in block:  # csv refuses padding after a closing quote
+                    block = re.sub(r'("[^"]*")(?: +(?=[,;|\t\r\n]|\Z))?', r"\1", block)
+                if '"' in block:
+                    block = re.sub(QUOTED_MARK, rf'"\1{QUOTED}"', block)
+                yield block.lstrip("\ufeff")
     except CsvError:
         raise
     except UnicodeError:
@@ -257,13 +251,3 @@ def _blocks(source: Source, encoding: str) -> Generator[str, None, None]:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise CsvError(f"cannot read {label}: {reason}") from None
-
-
-def _prepare_quotes(block: str) -> str:
-    """Drop padding after closing quotes, which csv refuses, and tag a quoted NA."""
-    if '"' not in block:
-        return block
-    if '" ' in block:
-        block = re.sub(r'("[^"]*")(?: +(?=[,;|\t\r\n]|\Z))?', r"\1", block)
-    marks = "|".join(filter(None, NO_LABEL))
-    return re.sub(f'"({marks})"(?!")', rf'"\1{QUOTED}"', block)

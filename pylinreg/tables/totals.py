@@ -58,11 +58,8 @@ class TotalsGuard:
         self.rows += len(lines)
 
     def finish(self) -> None:
-        """Check the last rows of the file, unless that is done."""
-        if not self.recent:
-            return
+        """Check the last rows of the file."""
         *cells, lines = (list(chain(*parts)) for parts in zip(*self.recent))
-        self.recent = []
         for row in range(max(len(lines) - _LAST_ROWS, 1), len(lines)):
             self._check_label(cells, lines, row)
         # Small numbers add up by chance, so ask for two signs and enough rows.
@@ -102,16 +99,14 @@ class TotalsGuard:
         end = row
         while end > 1 and re.match(_OTHER_SUMMARY, column[end - 1].strip()):
             end -= 1
-        digits = list(self._matching_digits(cells, row, end, label.lower()))
+        digits = list(self._matches(cells, row, end, label.lower()))
         # A label that recurs is a category, unless a match by chance is far-fetched.
         recurs = column.count(column[row]) > 1
         matched = all(digits) and sum(digits) > 4 * recurs
         if (matched and row == len(lines) - 1) if recurs else (match[1] or matched):
             raise _refusal(lines[row], label)
 
-    def _matching_digits(
-        self, cells: Cells, row: int, end: int, label: str
-    ) -> Iterator[int]:
+    def _matches(self, cells: Cells, row: int, end: int, label: str) -> Iterator[int]:
         """For each number in a row: its digits if it sums up its column, or else 0."""
         from statistics import fmean, median, stdev  # slow to import
 
