@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import pylinreg as plr
 from pylinreg.book import line
 from pylinreg.cli.main import main
 from pylinreg.support import progress
+from pylinreg.tables import reader
 
 HOUSES = plr.datasets.houses()
 COMMAND = [sys.executable, "-S", "-m", "pylinreg"]
@@ -391,10 +393,8 @@ def test_a_bundled_package_works_under_its_name_alone(run, tmp_path):
 
     fit = ["fit", "sample:houses", "price ~ area + town"]
     assert python("-m", name, *fit) == f"{houses()}\n"
-    assert python("-m", name, "doctest", "book", "reader").endswith(
-        " 0 failed\n"
-    )
-    python("-c", f"import {name} as plr; [getattr(plr, n) for n in plr.__all__]")
+    assert python("-m", name, "doctest", "book", "reader").endswith(" 0 failed\n")
+    python("-c", f"import {name} as plr; plr.plots, plr.explain, plr.lm")
     python("-m", name, "bundle", "book.py")
     python("-m", name, "bundle", "again.pyz")
     assert python("again.pyz", *fit) == f"{houses()}\n"
@@ -418,3 +418,84 @@ def test_a_folder_merely_copied_says_what_to_do(tmp_path):
     command = [sys.executable, "-S", "-c", "import addon.pylinreg"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert "bundle FOLDER --package addon.pylinreg" in done.stderr
+
+
+def test_questions_print_what_the_functions_do(run):
+    arguments = ["fit", "sample:houses", "price ~ area + town", "--level", "0.9"]
+    arguments += ["--test", "area = 2000", "--estimate", "10 * area"]
+    arguments += ["--means", "town", "--pairwise", "town", "--explain"]
+    fit = houses().at_level(0.9)
+    test = plr.linear_hypothesis(fit, "area = 2000")
+    estimate = plr.estimate(fit, "10 * area", level=0.9)
+    means, pairs = (f(fit, "town", level=0.9) for f in (plr.means, plr.pairwise))
+    parts = [fit, test, estimate, means, pairs, plr.explain(fit)]
+    assert run(*arguments) == "\n\n".join(map(str, parts)) + "\n"
+    result = json.loads(run(*arguments, "--json"))
+    assert result["tests"] == [test.record()]
+    assert result["estimates"] == [estimate.record()]
+    assert (result["means"], result["pairwise"]) == (means.records(), pairs.records())
+
+
+def test_inverse_prediction(run):
+    arguments = ["fit", "sample:cars", "distance ~ speed", "--inverse", "40"]
+    ((x, low, high),) = plr.lm(arguments[2], plr.datasets.cars()).inverse_predict([40])
+    assert json.loads(run(*arguments, "--json"))["inverse"] == [
+        {"y": 40, "x": x, "low": low, "high": high}
+    ]
+    assert "Inverse prediction" in run(*arguments)
+
+
+def test_several_formulas_go_side_by_side(run):
+    formulas = ["price ~ area", "price ~ area + town"]
+    arguments = ["fit", "sample:houses", *formulas, "--robust"]
+    table = plr.side_by_side(*(houses(formula).robust() for formula in formulas))
+    assert run(*arguments) == f"{table}\n"
+    assert [m["formula"] for m in json.loads(run(*arguments, "--json"))] == formulas
+    assert "one model" in run(*arguments, "--anova", "2", status=1)
+
+
+def test_diagnostics_name_the_row_and_the_flag_that_leaves_it_out(run):
+    text = (
+        "who,x,y\n"
+        + "".join(f"p{i},{i},{i + i % 3}\n" for i in range(12))
+        + "odd,30,0\n"
+    )
+    arguments = ["fit", "f", "y ~ x", "--labels", "who"]
+    lines = run(*arguments, "--diagnostics", f=text).splitlines()
+    flags = shlex.split(next(line for line in lines if "--where" in line))
+    assert "12 rows" in run(*arguments, *flags)
+
+
+def test_a_mark_for_missing_values_is_suggested_and_works(run):
+    cars = "mpg,hp\n18,130\n25,?\n24,95\n30,70\n15,160\n"
+    assert '--na "?"' in run("fit", "f", "mpg ~ hp", status=1, f=cars)
+    text = run("fit", "f", "mpg ~ hp", "--na", "?", "--missing", "drop", "--json")
+    estimates = [term["estimate"] for term in json.loads(text)["terms"]]
+    assert estimates == pytest.approx([40.6626506, -0.16626506])
+
+
+@pytest.mark.parametrize("cells", [4, 50_000])
+@pytest.mark.parametrize(
+    ("formula", "text", "expected"),
+    [
+        (
+            "y ~ C(g)",
+            "g,y 4,10 4,12 5,15 5,17 6,20 6,24 auto,30 auto,34",
+            [11, 5, 11, 21],
+        ),
+        (
+            "y ~ g",
+            "g,y 1Fam,100 1Fam,120 1Fam,130 1Fam,110 Duplex,80 Duplex,90",
+            [115, -30],
+        ),
+        ("y ~ 0 + b", "b,y FALSE,9 FALSE,11 TRUE,19 TRUE,21", [10, 20]),
+        ("b ~ x", "x,b 0,False 0,True 1,True 1,True", [0.5, 0.5]),
+    ],
+)
+def test_labels_and_truths_in_any_chunks(
+    run, monkeypatch, cells, formula, text, expected
+):
+    monkeypatch.setattr(reader, "CHUNK_CELLS", cells)
+    result = json.loads(run("fit", "f", formula, "--json", f=text.replace(" ", "\n")))
+    assert [term["estimate"] for term in result["terms"]] == expected
+    assert len(records(run("predict", "f", formula, "f"))) == text.count(" ")

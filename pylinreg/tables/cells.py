@@ -168,7 +168,9 @@ class Converter:
         self.kinds: dict[str, type] = {}  # int, float, bool, or str
         self.keeps_na: dict[str, bool] = {}
 
-    def convert(self, columns: Chosen, lines: Sequence[int], others: Iterable[Texts]) -> dict[str, list[Any]]:
+    def convert(
+        self, columns: Chosen, lines: Sequence[int], others: Iterable[Texts]
+    ) -> dict[str, list[Any]]:
         """The values of one chunk. `others` only help to find the decimal mark."""
         if self.na:
             columns = {
@@ -191,7 +193,9 @@ class Converter:
         words = {word.lower() for word in set(self._labels(name, cells)) if word}
         return None if not words else bool if words <= _TRUTHS.keys() else str
 
-    def _find_mark(self, numeric: Chosen, lines: Sequence[int], others: Iterable[Texts]) -> str:
+    def _find_mark(
+        self, numeric: Chosen, lines: Sequence[int], others: Iterable[Texts]
+    ) -> str:
         """The mark that a cell proves, or else the usual one, if nothing objects."""
         commas = any(_has_mark(cells, ",") for cells in numeric.values())
         wary = self.separator == ";" or self.usual_mark == ""

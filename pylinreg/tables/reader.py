@@ -12,7 +12,7 @@ import os
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import chain, islice
 from typing import IO, Any, Literal, Union
@@ -164,7 +164,7 @@ def join_chunks(chunks: Iterable[Chunk]) -> Table:
 
 
 def _several(values: Any) -> Any:
-    return values if is_collection(values) or isinstance(values, Set) else [values]
+    return values if is_collection(values) else [values]
 
 
 def _check_options(separator: object, decimal: object, header: object) -> None:
