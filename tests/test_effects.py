@@ -145,6 +145,7 @@ def test_results_survive_pickling():
     ("function", "arguments", "message"),
     [
         (plr.estimate, ["g[a]"], r"no coefficient 'g\[a\]'; choose from"),
+        (plr.estimate, ["g[b]:log(x)"], r"no coefficient .g\[b\]:log\(x\)"),
         (plr.estimate, ["print('x')"], "no coefficient"),
         (plr.estimate, ["g[b] * g[c]"], "only by numbers"),
         (plr.estimate, ["g[b] / 0"], "divide by 0"),
@@ -161,10 +162,18 @@ def test_results_survive_pickling():
         (plr.linear_hypothesis, ["1 = 2"], "all zeros"),
         (plr.means, ["x"], "'g' or 'h'"),
         (plr.pairwise, [None], "'g' or 'h'"),
-        (lambda fit: plr.means(fit, "g", at={"h": 1}), [], "numbers for: x"),
+        (lambda fit: plr.means(fit, "g", at={"h": 1}), [], "values for: x"),
         (lambda _: plr.means(plr.ols(BASE_X, BASE_Y), "x"), [], "with a category"),
     ],
 )
 def test_refusals(function, arguments, message):
     with pytest.raises(plr.PylinregError, match=message):
         function(plr.lm(MODEL, TABLE), *arguments)
+
+
+def test_a_date_is_held_at_its_mean_or_where_asked():
+    dates = [f"2020-01-0{day}" for day in (1, 2, 3, 6)]
+    fit = plr.lm("y ~ g + days(d)", {"g": list("abab"), "d": dates, "y": [1, 4, 2, 9]})
+    for at, day in [(None, "2020-01-03"), ({"d": "2021-05-05"}, "2021-05-05")]:
+        want = fit.predict({"g": ["a", "b"], "d": [day] * 2})
+        close([row.estimate for row in plr.means(fit, "g", at=at)], want)

@@ -86,6 +86,7 @@ def test_dropped_rows_and_pickling():
     [
         (x, y, {"k": 0.1}, "0.6745 or more"),
         (x, y, {"k": "wide"}, "give a number"),
+        ([(1, v) for v in x], y, {}, "intercept=False"),
         ([(v, 2 * v) for v in x], y, {}, "collinear with 'x1'.*remove it$"),
         ([0] * 7 + [1] * 3, [1] * 7 + [3, 4, 9], {}, "fitted exactly"),
     ],

@@ -10,29 +10,28 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from pylinreg.book.vector import Vector, dot
-from pylinreg.exact.columns import NOISE, take
+from pylinreg.book.vector import Vector
+from pylinreg.exact.columns import take
 from pylinreg.exact.decimals import square_root, to_decimal
 from pylinreg.exact.solution import Solution
 
-Relation = tuple[Vector, Vector]  # c, and how far rounding may have moved each entry
+Spare = tuple[Vector, Vector]  # c, and how far rounding may have moved each entry
 
 
-def relations(solution: Solution) -> dict[int, Relation]:
+def spare_columns(solution: Solution) -> dict[int, Spare]:
     """Each column that the kept ones can make, by its position in the moments."""
-    sums, kept = solution.moments.matrix, solution.kept
-    norms = Vector(square_root(to_decimal(x)) for x in sums.diagonal())
-    noise = to_decimal(NOISE) * Vector(solution.moments.rounded) + solution.blur
-    slack, reach = noise * norms, Vector(map(square_root, solution.inverse_diagonal))
-    found = {}
-    for k in set(range(not solution.constant, len(sums) - 1)) - set(kept):
-        c = solution.inverse @ Vector(map(to_decimal, take(sums[k], kept)))
-        found[k] = c, reach * (slack[k] + dot(map(abs, c), take(slack, kept)))
+    kept, reach, found = solution.kept, Vector(solution.reach), {}
+    for relation in solution.relations:
+        c = Vector(-relation.factors.get(k, 0) for k in kept)
+        found[max(relation.factors)] = c, reach * relation.noise
+    if solution.constant and kept[0]:
+        length = square_root(to_decimal(solution.moments.matrix[0, 0]))
+        found[0] = Vector(solution.constant), reach * length * solution.blur
     return found
 
 
 def claims_left(
-    J: Sequence[int], staying: Sequence[Relation]
+    J: Sequence[int], staying: Sequence[Spare]
 ) -> dict[int, Mapping[int, Decimal]]:
     """The claims, each under the last position that it involves, by elimination."""
     rows = [(Vector(take(c, J)), Vector(take(doubt, J))) for c, doubt in staying]

@@ -15,7 +15,7 @@ from math import isnan, nan
 from typing import Literal, NamedTuple
 
 from pylinreg.exact.decimals import to_floats
-from pylinreg.exact.relations import claims_left, relations
+from pylinreg.exact.relations import claims_left, spare_columns
 from pylinreg.exact.solution import Solution
 from pylinreg.fitting.covariance import Claim, wald
 from pylinreg.fitting.fit import Fit
@@ -134,8 +134,8 @@ def _last(fit: Fit) -> Iterator[_Outcome]:
         )
     solution, columns = fit.solution, _columns(fit)
     position = {k: j for j, k in enumerate(solution.kept)}
-    spare = relations(solution)
-    categories = _categories(fit) if solution.constant and 0 in spare else set()
+    spare = spare_columns(solution)
+    categories = _categories(fit) if 0 in spare else set()
 
     def claims_without(terms: list[Term]) -> dict[int, Claim]:
         gone = [k for term in terms for k in columns[term]]

@@ -27,6 +27,9 @@ Combination = Union[str, Mapping[str, Scalar], Numbers]
 Factors = dict[str, Number]  # by coefficient, with any constant under CONSTANT
 CONSTANT = "\0"
 _NUMBER = r"(?:\d{1,400}\.?\d{0,400}|\.\d{1,400})(?:[eE][-+]?\d{1,3})?(?![\d.])"
+_WORD = (
+    r"\w(?:[\w.:^]|\[[^][]*]|\([^()]*\))*"  # what looks like a name, for the message
+)
 
 
 def read_claims(fit: Fit, claims: Combination | Iterable[Combination]) -> list[Factors]:
@@ -77,14 +80,8 @@ class _Reader:
     def __init__(self, text: str, names: Sequence[str]) -> None:
         self.text, self.names, self.depth = text, names, 0
         spelt = (name for name in sorted(names, key=len)[::-1] if name and name in text)
-        whole = [re.escape(n) + r"(?![\w.])" * n[-1].isalnum() for n in spelt]
-        others = [
-            "`(?:[^`]|``)*`",
-            _NUMBER,
-            r"\w[\w.:^]*(?:\[.*?\]|\(.*?\))?",
-            "==",
-            r"\S",
-        ]
+        whole = [re.escape(name) + r"(?![\w.:^(\[])" for name in spelt]
+        others = ["`(?:[^`]|``)*`", _NUMBER, _WORD, "==", r"\S"]
         self.tokens = re.findall("|".join(whole + others), text)[::-1]
 
     def claims(self) -> list[Factors]:

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, cycle, filterfalse, product
 from math import isinf, isnan, nan
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Optional, TypeVar
 
 from pylinreg.book.hypotheses import bonferroni_level, holm
 from pylinreg.book.standard_errors import interval, p_value, t_value
+from pylinreg.book.vector import is_number
 from pylinreg.exact.columns import exact
 from pylinreg.exact.decimals import square_root, to_decimal, to_floats
 from pylinreg.fitting.claims import (
@@ -27,7 +28,7 @@ from pylinreg.fitting.hypotheses import NO_NOISE, check_fit
 from pylinreg.fitting.summary import estimate_table
 from pylinreg.support.design import INTERCEPT
 from pylinreg.support.errors import InputError
-from pylinreg.support.kinds import Scalar
+from pylinreg.support.progress import progress
 from pylinreg.support.report import Listing, Record, Report, Result, number, record
 from pylinreg.support.values import (
     Number,
@@ -40,6 +41,7 @@ from pylinreg.tables.coding import FormulaEncoder, level_name
 from pylinreg.tables.names import variables
 
 MAX_PAIRS = 100_000
+At = Optional[Mapping[str, object]]  # numbers or dates, by column
 _FIELDS = ("estimate", "standard_error", "t_value", "p_value", "low", "high")
 _Numbers = tuple[float, float, float, float, float, float]  # those fields
 
@@ -113,16 +115,10 @@ class Estimates(Listing[_Row]):
 def estimate(fit: Fit, combination: Combination, level: float = 0.95) -> Estimate:
     """A combination of coefficients, as text or as a dict of factors by name.
 
-    >>> from pylinreg import datasets, lm
-    >>> fit = lm("price ~ area + town", datasets.houses())
-    >>> estimate(fit, "town[Lakeside] - town[Oldtown]")
-    Estimate from price ~ area + town, 60 rows
-    <BLANKLINE>
-                                    estimate  std. error      t          p
-    town[Lakeside] - town[Oldtown]   57678.2     6383.95  9.035  1.584e-12
-    <BLANKLINE>
-                                    95% low  95% high
-    town[Lakeside] - town[Oldtown]    44890     70467
+    >>> from pylinreg import lm
+    >>> fit = lm("y ~ g", {"g": list("aabbcc"), "y": [1, 3, 6, 8, 4, 6]})
+    >>> estimate(fit, "g[b] - g[c]").estimate  # 7 - 5
+    2.0
     """
     claims = read_claims(check_fit(fit), combination)
     if len(claims) != 1 or not any(x for n, x in claims[0].items() if n != CONSTANT):
@@ -135,11 +131,7 @@ def estimate(fit: Fit, combination: Combination, level: float = 0.95) -> Estimat
 
 
 def means(
-    fit: Fit,
-    category: str,
-    level: float = 0.95,
-    *,
-    at: Mapping[str, Scalar] | None = None,
+    fit: Fit, category: str, level: float = 0.95, *, at: At = None
 ) -> Estimates[Mean]:
     """Each level's prediction, on equal terms: the *estimated marginal means*.
 
@@ -161,25 +153,14 @@ def means(
 
 
 def pairwise(
-    fit: Fit,
-    category: str,
-    level: float = 0.95,
-    *,
-    at: Mapping[str, Scalar] | None = None,
+    fit: Fit, category: str, level: float = 0.95, *, at: At = None
 ) -> Estimates[Difference]:
     """The differences of the `means`, with Holm's p and Bonferroni's intervals.
 
-    >>> from pylinreg import datasets, lm
-    >>> pairwise(lm("price ~ area + town", datasets.houses()), "town")
-    Differences in price by town
-    <BLANKLINE>
-    town                 estimate  std. error       t          p  95% low  95% high
-    Hillview - Lakeside  -27516.7     6376.25  -4.315  6.544e-05   -43253    -11780
-    Hillview - Oldtown    30161.5     6355.73   4.746  2.957e-05    14475     45848
-    Lakeside - Oldtown    57678.2     6383.95   9.035  4.752e-12    41923     73434
-    <BLANKLINE>
-    At area = 118.85
-    For all the pairs at once: Holm's p, and Bonferroni's intervals
+    >>> from pylinreg import lm
+    >>> fit = lm("y ~ g", {"g": list("aabbcc"), "y": [1, 3, 6, 8, 4, 6]})
+    >>> [(row.first, row.second, row.estimate) for row in pairwise(fit, "g")]
+    [('a', 'b', -5.0), ('a', 'c', -3.0), ('b', 'c', 2.0)]
     """
     category, rows, facts = _level_rows(fit, category, at)
     if not 0 < len(rows) * (len(rows) - 1) / 2 <= MAX_PAIRS:
@@ -188,11 +169,17 @@ def pairwise(
             f"{MAX_PAIRS:,} pairs; use estimate() for those that matter"
         )
     pairs = list(combinations(rows, 2))
-    for a, b in pairs[: len(rows) - 1]:  # the other differences follow from these
-        what = f"the difference between {a!r} and {b!r}"
-        check_estimable(fit, combined(rows[a], -1, rows[b]), what)
+    first, base = next(iter(rows.items()))
+    for (
+        value,
+        row,
+    ) in rows.items():  # what all the levels share cancels, so leave it out
+        rows[value] = {name: x for name, x in combined(row, -1, base).items() if x}
+        what = f"the difference between {first!r} and {value!r}"
+        check_estimable(fit, rows[value], what)
     each = bonferroni_level(check_share(level, "level", 0.95), len(pairs))
-    found = _infer(fit, (combined(rows[a], -1, rows[b]) for a, b in pairs), each)
+    differences = (combined(rows[a], -1, rows[b]) for a, b in progress(pairs, "pair"))
+    found = _infer(fit, differences, each)
     adjusted = holm([1 if isnan(x[3]) else x[3] for x in found])
     found = [
         (*x[:3], nan if isnan(x[3]) else float(p), *x[4:])
@@ -208,23 +195,17 @@ def pairwise(
 def _infer(fit: Fit, rows: Iterable[Factors], level: float) -> list[_Numbers]:
     solution, covariance = fit.solution, fit.uncertainty
     positions = {name: j for j, name in enumerate(fit.names)}
-    critical = covariance.critical(check_share(level, "level", 0.95))
-    tail, found = covariance.t_distribution().sf, []
+    critical, tail = covariance.critical(level), covariance.t_distribution().sf
+    found = []
     with solution.arithmetic():
         for row in rows:
-            claim = as_claim(row, positions)
-            exactly = apply(claim, solution.coefficients) + to_decimal(
-                row.get(CONSTANT, 0)
-            )
+            claim, constant = as_claim(row, positions), to_decimal(row.get(CONSTANT, 0))
+            total = apply(claim, solution.coefficients) + constant
             doubt = apply({j: abs(x) for j, x in claim.items()}, solution.errors)
             root = square_root(covariance.variance_of(claim))
-            value, error = to_floats(
-                [exactly * (abs(exactly) > doubt), root], "an estimate"
-            )
-            t = t_value(value, error) if covariance.testable and error else nan
-            found.append(
-                (value, error, t, p_value(t, tail), *interval(value, error, critical))
-            )
+            w, error = to_floats([total * (abs(total) > doubt), root], "an estimate")
+            t = t_value(w, error) if covariance.testable and error else nan
+            found.append((w, error, t, p_value(t, tail), *interval(w, error, critical)))
     return found
 
 
@@ -245,7 +226,7 @@ def _report(
 
 
 def _level_rows(
-    fit: Fit, category: str, at: Mapping[str, Scalar] | None
+    fit: Fit, category: str, at: At
 ) -> tuple[str, dict[object, Factors], list[str]]:
     """The category's name, the average row of X for each level, and how it was made."""
     encoder = check_fit(fit).encoder
@@ -253,8 +234,7 @@ def _level_rows(
         raise InputError("this needs a formula with a category, such as y ~ x + C(g)")
     levels = dict(encoder.levels)
     category = check_choice(category, "the category", levels)
-    held = _held(fit, [name for name in encoder.inputs if name not in levels], at)
-    held.update((name, float(held[name])) for name in held.keys() & encoder.dates)
+    held = _held(fit, encoder, at)
     rows: dict[object, Factors] = {value: {INTERCEPT: 1} for value in levels[category]}
     for crossed, columns in _crossings(encoder).items():
         order = sorted(crossed, key=lambda name: name != category)
@@ -269,7 +249,10 @@ def _level_rows(
             for row, total in zip(rows.values(), cycle(totals)):
                 if total:
                     row[encoder.names[k]] = Fraction(total, column.denominator * size)
-    numbers = listing(f"{name} = {number(float(x))}" for name, x in held.items())
+    numbers = listing(
+        f"{name} = {number(float(x)) if is_number(x) else x}"
+        for name, x in held.items()
+    )
     others = listing(name for name in levels if name != category)
     facts = [numbers and f"At {numbers}", others and f"Averaged equally over {others}"]
     return category, rows, list(filter(None, facts))
@@ -290,25 +273,26 @@ def _crossings(encoder: FormulaEncoder) -> dict[frozenset[str], list[int]]:
     return found
 
 
-def _held(
-    fit: Fit, names: list[str], at: Mapping[str, Scalar] | None
-) -> dict[str, Number]:
+def _held(fit: Fit, encoder: FormulaEncoder, at: At) -> dict[str, Number]:
     """Where each numeric input is held. As in R's emmeans, means are unweighted."""
-    if not isinstance(at or {}, Mapping) or not set(at or {}) <= set(names):
-        raise InputError(
-            f"at takes a dict of numbers for: {listing(names) or 'nothing'}"
-        )
-    held = {name: check_number(x, f"{name} in at") for name, x in (at or {}).items()}
-    encoder, sums = fit.encoder, fit.moments.matrix
+    names = list(filterfalse(dict(encoder.levels).__contains__, encoder.inputs))
+    at = {} if at is None else at
+    if not isinstance(at, Mapping) or not set(at) <= set(names):
+        raise InputError(f"at takes a dict of values for: {listing(names) or 'none'}")
+    held: dict[str, Number] = dict(at)
+    for name in held.keys() - encoder.dates:
+        held[name] = check_number(held[name], f"{name} in at")
     for name in filterfalse(held.__contains__, names):
         if fit.held_data:
             column = exact(fit.data.X.inputs[encoder.inputs.index(name)])
             held[name] = Fraction(sum(column.integers), column.denominator * fit.n)
         elif name in encoder.names and not fit.weighted:
-            held[name] = sums[0, 1 + encoder.names.index(name)] / fit.n
+            held[name] = fit.moments.matrix[0, 1 + encoder.names.index(name)] / fit.n
         else:
             raise InputError(
                 f"this fit holds no rows, and its sums lack the mean of {name!r}; "
                 f"say where to hold it, with at={{{name!r}: value}}"
             )
+        if name in encoder.dates:  # a float stands for so many days
+            held[name] = float(held[name])
     return held

@@ -21,7 +21,7 @@ from pylinreg.fitting.fit import Fit
 from pylinreg.support.errors import InputError
 from pylinreg.support.kinds import Numbers, Scalar
 from pylinreg.support.report import Record, Report, Result, number, probability, record
-from pylinreg.support.values import check_numbers, listing
+from pylinreg.support.values import check_numbers, is_collection, listing
 
 NO_NOISE = "The test is undefined: the residuals tell too little about the noise."
 
@@ -101,7 +101,7 @@ def linear_hypothesis(
     if values is not None:
         if any(targets):
             raise InputError("give the values in the claims or in values=, not in both")
-        listed = values if isinstance(values, Iterable) else [values]
+        listed = values if is_collection(values) else [values]
         targets = list(check_numbers(listed, "values"))
     if len(targets) != len(rows):
         raise InputError(f"give one value per claim: {len(rows)}, not {len(targets)}")

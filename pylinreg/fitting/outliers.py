@@ -4,36 +4,37 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from contextlib import suppress
-from decimal import Decimal
 from itertools import compress, islice, repeat
-from math import isfinite, nan, sqrt
+from math import isfinite, sqrt
 from operator import add, mul
 
 from pylinreg.book.elimination import Elimination
 from pylinreg.book.line import deviations
 from pylinreg.book.outliers import huber_sigma, median_scale, reweighting
-from pylinreg.book.standard_errors import p_value, t_value
 from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import ExactColumn, exact, floats
-from pylinreg.exact.decimals import precision, square_root, to_floats
 from pylinreg.exact.moments import Moments
 from pylinreg.exact.packing import gram
 from pylinreg.exact.solution import Solution
-from pylinreg.fitting.fit import Fit, intervals
+from pylinreg.fitting.covariance import UNDEFINED, Covariance
+from pylinreg.fitting.fit import Fit
 from pylinreg.fitting.model import LinearModel
 from pylinreg.fitting.summary import estimate_table
-from pylinreg.probability.distributions import StudentT
 from pylinreg.support.by_name import ByName
 from pylinreg.support.design import Design
 from pylinreg.support.errors import ConvergenceError, InputError, SingularError
 from pylinreg.support.inputs import Data, check_data
 from pylinreg.support.kinds import Missing, Names, Numbers, Predictors
 from pylinreg.support.progress import progress
-from pylinreg.support.report import Record, Report, number, record, records
+from pylinreg.support.report import Record, Report, number, record
 from pylinreg.support.values import check_positive, counted
 
 MAX_ROUNDS = 5000
 _FAR = 1e-4  # a row of less weight is clearly apart from the others
+_EXACT = (
+    "At least half of the rows lie exactly on the fit. With no noise to measure "
+    "against, standard errors, t and p are undefined."
+)
 
 
 def huber_regression(
@@ -50,15 +51,9 @@ def huber_regression(
 
     A row loses weight beyond k times the noise's scale. The rest is as in `ols`.
 
-    >>> huber_regression([1, 2, 3, 4, 5, 6, 7], [2, 4, 5, 4, 7, 70, 8])
-    Huber fit of y, 7 rows
-    <BLANKLINE>
-    term         estimate  std. error      t         p  95% low  95% high
-    (Intercept)   1.42918      1.0618  1.346    0.2361     -1.3     4.159
-    x             1.04745    0.237425  4.412  0.006945   0.4371     1.658
-    <BLANKLINE>
-    Scale 0.706639 on 5 degrees of freedom
-    Reduced weights: 2; the lowest is for row 6 (0.0153)
+    >>> x, y = [1, 2, 3, 4, 5, 6, 7], [2, 4, 5, 4, 7, 70, 8]
+    >>> round(huber_regression(x, y).coefficients["x"], 2)  # least squares gives 5.43
+    1.05
     """
     k = check_positive(k, "k")
     if k < 0.6745:
@@ -66,12 +61,14 @@ def huber_regression(
     data = check_data(
         X, y, weights=weights, intercept=intercept, names=names, missing=missing
     )
-    start = Fit.from_data(data, "drop")
-    for reason in start.solution.collinear:
-        raise SingularError(f"{reason}, so its effect cannot be estimated; remove it")
+    try:
+        start = Fit.from_data(data)
+    except SingularError as error:
+        raise SingularError(
+            str(error).replace(', or use collinear="drop"', "")
+        ) from None
     rounds = _Rounds(start)
-    final = rounds.run(data.X, k)
-    return HuberFit(start, rounds, final)
+    return HuberFit(start, rounds, rounds.run(data.X, k))
 
 
 class _Rounds:
@@ -185,48 +182,38 @@ class HuberFit(LinearModel):
     n: int
     df_residual: int
     data: Data
-    solution: Solution
+    _fit: Fit  # least squares' own inference, given our coefficients and noise
 
     def __init__(self, start: Fit, rounds: _Rounds, w: Vector) -> None:
-        solution, r, exactly = rounds.solution, rounds.scaled, rounds.perfect
-        super().__init__(start.encoder, solution.coefficients)
-        s = nan if exactly else huber_sigma(r, w, len(self.names))
-        with precision(30):
-            roots = map(square_root, start.solution.inverse_diagonal)
-            errors = to_floats([Decimal(s) * x for x in roots], "a standard error")
-        self._set(n=start.n, df_residual=start.df_residual, rows=start.rows)
-        t = list(map(t_value, self.coefficients, errors))
-        p = [p_value(x, StudentT(self.df_residual or 1).sf) for x in t]
-        for name, x in [("standard_errors", errors), ("t_values", t), ("p_values", p)]:
-            self._set(**{name: ByName(x, self.names)})
-        note = (
-            "At least half of the rows lie exactly on the fit. With no noise to "
-            "measure against, standard errors, t and p are undefined."
+        last, r, exactly = rounds.solution, rounds.scaled, rounds.perfect
+        super().__init__(start.encoder, last.coefficients)
+        solution = start.solution.copy_with(
+            coefficients=last.coefficients, errors=last.errors
+        )
+        s = 1 if exactly else huber_sigma(r, w, len(self.names))
+        covariance = Covariance(solution, s).copy_with(df=start.df_residual)
+        if exactly:
+            covariance = covariance.copy_with(noise=UNDEFINED, testable=False)
+        fit = Fit(covariance, start.data)
+        shared = ["standard_errors", "t_values", "p_values", "rows", "n", "df_residual"]
+        self._set(
+            **{name: getattr(fit, name) for name in shared}, data=fit.data, _fit=fit
         )
         self._set(sigma=0.0 if exactly else median_scale(r), weights=tuple(w))
-        self._set(notes=(*start.moments.notes, *[note] * exactly))
-        self._set(data=start.data, solution=solution)
+        self._set(notes=(*start.moments.notes, *[_EXACT] * exactly))
 
     @property
     def residuals(self) -> tuple[float, ...]:
         """y less the fitted value, for each fitted row."""
-        return self.solution.residuals(self.data)
+        return self._fit.residuals
 
     def confidence_intervals(self, level: float = 0.95) -> ByName[tuple[float, float]]:
         """(low, high) for each coefficient, by t on n - p degrees of freedom."""
-        t = StudentT(self.df_residual or 1)
-        ends = intervals(self.coefficients, self.standard_errors, t, level)
-        return ByName(ends, self.names)
+        return self._fit.confidence_intervals(level)
 
     def term_records(self) -> list[Record]:
         """A dict per coefficient, for json, csv or pandas."""
-        low, high = zip(*self.confidence_intervals())
-        tests = {"t_value": self.t_values, "p_value": self.p_values}
-        estimates = {
-            "estimate": self.coefficients,
-            "standard_error": self.standard_errors,
-        }
-        return records(term=self.names, **estimates, **tests, low=low, high=high)
+        return self._fit.term_records()
 
     def model_record(self) -> Record:
         """One dict for the model as a whole."""
@@ -240,6 +227,7 @@ class HuberFit(LinearModel):
         if low := sorted(p for p in zip(self.weights, self.rows) if p[0] < 1):
             least = f"{self.data.X.name_rows([low[0][1]])} ({number(low[0][0], 3)})"
             facts.append(f"Reduced weights: {len(low):,}; the lowest is for {least}")
-        title = f"Huber fit of {self.encoder.formula or self.encoder.response}"
         table = estimate_table("term", "t", 0.95, rows)
-        return Report(f"{title}, {counted(self.n, 'row')}", [table], facts, self.notes)
+        return Report(
+            f"Huber fit of {self._fit.moments.subject}", [table], facts, self.notes
+        )

@@ -7,7 +7,7 @@ tried: even a fold's errors come from that fold's sums.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import reduce
@@ -43,6 +43,7 @@ from pylinreg.support.values import (
     check_choice,
     check_positive,
     check_whole,
+    is_collection,
 )
 
 MAX_PENALTIES = 10_000
@@ -169,7 +170,7 @@ def choose_penalty(
     parts = [Moments(data.take(test)) for _, test in k_fold(len(data.y), folds, seed)]
     trial = _Trial(name, parts, standardize)
     tried = trial.errors(trial.whole.penalties(penalties))
-    if not isinstance(penalties, Iterable):
+    if not is_collection(penalties):
         tried = trial.extended(tried)
     return Choice("penalty", *zip(*tried))
 
@@ -254,7 +255,7 @@ class _Problem:
     """G and c for the standardised columns. A constant column just gets a 0."""
 
     def __init__(self, method: str, moments: Moments, standardize: bool) -> None:
-        if standardize not in (True, False):
+        if is_collection(standardize) or standardize not in (True, False):
             raise InputError(f"standardize must be True or False, not {standardize!r}")
         self.method = method
         self.intercept = moments.encoder.intercept
@@ -271,7 +272,7 @@ class _Problem:
 
     def penalties(self, wanted: int | Numbers) -> list[float]:
         """The penalties given, or so many that fall by equal factors."""
-        if isinstance(wanted, Iterable):
+        if is_collection(wanted):
             listed = as_tuple(wanted, "penalties")
             check_whole(len(listed), "the number of penalties", 1, MAX_PENALTIES)
             return [check_positive(x, "the penalty", or_zero=True) for x in listed]

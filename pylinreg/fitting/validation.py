@@ -184,6 +184,8 @@ def held_out(fit: Callable[..., Any], X: Any, data: Data, split: Split) -> Misse
     options = {} if train.weights is None else {"weights": train.weights}
     try:
         model = fit(_rows(X, split[0]), list(train.y), **options)
+        if not hasattr(model, "predict"):
+            raise InputError("the function gave no model; return one that can predict")
         predictions = check_numbers(model.predict(_rows(X, split[1])), "a prediction")
     except PylinregError as error:
         held = test.X.name_rows(test.X.rows)
