@@ -20,9 +20,7 @@ def noise_of_powers(
 ) -> Decimal:
     """The length that rounding can give to Σ factor × column, over those `used`."""
     recipes = [(), *moments.encoder.recipes, ((None, 1),)]  # from the ones to y
-    rounded: dict[
-        object, int
-    ] = {}  # no ingredient is coarser than a column that has it
+    rounded: dict[object, int] = {}  # an ingredient's, by the finest column with it
     for recipe, of_column in zip(recipes, moments.rounded):
         for ingredient, _ in recipe:
             rounded[ingredient] = min(of_column, rounded.get(ingredient, of_column))

@@ -17,7 +17,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
-from itertools import combinations_with_replacement, starmap
+from itertools import combinations_with_replacement, repeat, starmap
 from math import comb
 from operator import mul
 from typing import Any
@@ -115,16 +115,27 @@ def multiply_out(
 ) -> list[Column]:
     """A column for each recipe: an exact product of powers of the ingredients.
 
-    Rounding in x moves all its powers together, along the curve. It cannot make them
-    collinear, so an ingredient that has powers is taken at face value.
+    Each keeps its recipe, which tells how its rounding goes with the others'.
     """
-    raised = {j for recipe in recipes for j, k in recipe if k > 1}
-    parts = [exact(column) for column in ingredients]
-    parts = [x.at_face_value() if j in raised else x for j, x in enumerate(parts)]
-    return [
+    parts = list(map(exact, ingredients))
+    products = (
         reduce(mul, (parts[j] if k == 1 else parts[j] ** k for j, k in recipe))
         for recipe in recipes
-    ]
+    )
+    return [column.copy_with(recipe=r) for column, r in zip(products, recipes)]
+
+
+def _apply(f: Callable[..., Any], name: str, X: Design) -> Column:
+    """A function's value in each row. One of float32 values is no finer than they."""
+    what = f"the function {name!r}"
+    try:
+        column = exact(check_numbers(list(starmap(f, X)), what))
+    except TypeError as error:
+        if error.__traceback__ and error.__traceback__.tb_next:
+            raise  # from inside the function
+        raise InputError(f"{what} must take a value per column of X: {error}") from None
+    worst = max([column.rounded, *(exact(x).rounded for x in X.columns)])
+    return column.copy_with(rounded=column.rounded and worst)
 
 
 def _definition(f: Any) -> str:
@@ -160,16 +171,7 @@ class _Basis(Encoder):
         return self.names, self.inner.meaning, *map(_definition, self.functions)
 
     def expand(self, plain: Design) -> Design:
-        ingredients = [
-            exact(check_numbers(list(starmap(f, plain)), f"the function {name!r}"))
-            for name, f in zip(self.names, self.functions)
-        ]
-        if ingredients:  # a function of float32 values is no finer than they are
-            worst = max([1, *(exact(column).rounded for column in plain.columns)])
-            ingredients = [
-                x.copy_with(rounded=x.rounded and max(x.rounded, worst))
-                for x in ingredients
-            ]
+        ingredients = list(map(_apply, self.functions, self.names, repeat(plain)))
         columns = multiply_out(ingredients or plain.columns, self.recipes)
         return plain.copy_with(columns=tuple(columns), encoder=self)
 

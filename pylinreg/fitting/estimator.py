@@ -211,8 +211,9 @@ class LinearRegression:
         if not hasattr(self, "result_"):
             raise _not_fitted()
         X = _dense(X)
-        shape = getattr(X, "shape", ()) if named_columns(X) is None else ()
-        if shape and (width := (*shape, 1)[1]) != self.n_features_in_:
+        shape = getattr(X, "shape", ())
+        named = named_columns(X) or hasattr(X, "iloc")
+        if shape and not named and (width := (*shape, 1)[1]) != self.n_features_in_:
             raise InputError(
                 f"X has {width} features, but LinearRegression is expecting "
                 f"{self.n_features_in_} features as input. Reshape your data with "

@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, repeat
+from itertools import repeat
 from typing import Any, NamedTuple, overload
 
 from pylinreg.exact.columns import ExactColumn, exact, take
@@ -105,7 +105,7 @@ class Encoder(Frozen):
     def encode(self, new: Any) -> Design:
         """The columns of X for new rows in the form of the fitted data, or for one."""
         if not isinstance(new, Design):
-            return self._build(self._as_rows(new))
+            return self._build(as_rows(new, self.inputs))
         other = new.encoder
         if other.meaning == self.meaning:
             return new.copy_with(encoder=self)
@@ -113,28 +113,6 @@ class Encoder(Frozen):
         if self.named and other.named:
             return self._build({**dict(zip(other.names, new.columns)), **inputs})
         return self._build(inputs if type(other) is type(self) else new)
-
-    def _as_rows(self, new: Any) -> Any:
-        """Wrap one row of plain values as a table of one row."""
-        if type(new) is list and new and type(new[0]) in (list, tuple, dict):
-            return new
-        width = len(self.inputs)
-        if not is_collection(new):
-            many = hasattr(new, "__array__") and getattr(new, "ndim", None) != 0
-            if many or new is None or hasattr(new, "collect_schema"):
-                return new
-            return {k: [v] for k, v in named_row(new).items()} or [new]
-        row = named_row(new)
-        if row and width < 2 and hasattr(new, "iloc"):  # a Series may be a column
-            is_row = self.named and row.keys() >= {*self.inputs} - {new.name}
-            row = row if is_row and new.name not in self.inputs else {}
-        if row:
-            one = not any(map(is_collection, row.values()))
-            return {name: [value] for name, value in row.items()} if one else row
-        flat = isinstance(new, (list, tuple)) or len(getattr(new, "shape", ())) == 1
-        if flat and len(new) == width > 1 and not any(map(is_collection, new)):
-            return new if frame_columns(new) else [new]
-        return new
 
     def check_addable(self, other: Encoder) -> None:
         """Refuse to add the sums of columns that are not the same columns."""
@@ -264,7 +242,7 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
             column = values.beside(self)
         elif isinstance(values, ExactColumn):
             column = values
-        elif isinstance(values, str):
+        elif isinstance(values, str) and what != "y":
             column = as_tuple(self._look_up(values, what), what)
         else:
             column = as_tuple(values, what)
@@ -381,7 +359,9 @@ def named_row(row: Any) -> Mapping[Any, Any]:
         return dict(frame_columns(row) or ())
     if getattr(row, "ndim", 1) == 1 and hasattr(row, "keys"):
         names = list(row.keys())
-        if any(isinstance(name, str) for name in names):
+        places = list(range(len(names)))  # a Series that is in this order has no names
+        shuffled = names != places and set(names) == set(places)
+        if shuffled or any(isinstance(name, str) for name in names):
             return dict(zip(names, as_tuple(row, "a row")))
     return {}
 
@@ -398,6 +378,25 @@ def rows_as_columns(rows: Sequence[Any]) -> dict[str, Any] | None:
                 f"row {i + 1} has no names, but other rows do; give all in one form"
             )
     return {str(name): [row.get(name) for row in named] for name in names} or None
+
+
+def as_rows(new: Any, inputs: Sequence[str]) -> Any:
+    """New rows as they are, but one row of plain values as a table of one row."""
+    if type(new) is list and new and type(new[0]) in (list, tuple, dict):
+        return new
+    row = named_row(new)
+    if row and len(inputs) < 2 and hasattr(new, "iloc"):  # a Series may be a column
+        row = row if row.keys() >= {*inputs} and new.name not in inputs else {}
+    if row:
+        used = [row[name] for name in inputs if name in row] or row.values()
+        return row if any(map(is_collection, used)) else {n: [row[n]] for n in row}
+    if not is_collection(new):
+        many = hasattr(new, "__array__") and getattr(new, "ndim", None) != 0
+        return new if many or new is None or frame_columns(new) else [new]
+    flat = isinstance(new, (list, tuple)) or len(getattr(new, "shape", ())) == 1
+    if flat and len(new) == len(inputs) > 1:
+        return new if any(is_collection(v) or named_row(v) for v in new) else [new]
+    return new
 
 
 def split_columns(
@@ -430,10 +429,9 @@ def split_columns(
 
 
 def _split_rows(rows: Sequence[Any]) -> tuple[list[Sequence[Any]], None, int]:
-    check_width(width := len(rows[0]))
+    check_width(len(rows[0]))
     check_equal_lengths(rows, (f"row {i}" for i in range(1, len(rows) + 1)))
-    cells = tuple(chain.from_iterable(rows))  # zip(*rows) is slow on many rows
-    return [cells[j::width] for j in range(width)], None, len(rows)
+    return list(zip(*rows)), None, len(rows)
 
 
 def _split_table(

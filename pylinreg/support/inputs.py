@@ -31,6 +31,7 @@ from pylinreg.support.values import (
     check_column,
     check_numbers,
     counted,
+    is_collection,
     listing,
 )
 
@@ -75,7 +76,7 @@ def check_data(
     stream gives its `first_row`, and may turn out to have no row that counts.
     """
     design = as_design(X, names, first_row or 1)
-    if intercept not in (True, False):
+    if is_collection(intercept) or intercept not in (True, False):
         raise InputError(f"intercept must be True or False, not {intercept!r}")
     if design.encoder.formula and design.encoder.intercept and not intercept:
         raise InputError("to fit a formula with no intercept, write 0 + in it")

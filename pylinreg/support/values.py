@@ -32,8 +32,9 @@ class Float16(float):
 
 
 COARSE_BITS: dict[type, int] = {Float32: 24, Float16: 11}
-_COARSE = {"float32": Float32, "float": Float32, "float16": Float16}
-_COARSE["halffloat"] = Float16  # this and "float" are Arrow's names
+# Those types by their size in bytes, and by their names in numpy, polars and Arrow.
+_COARSE: dict[object, type] = dict.fromkeys([4, "float32", "float"], Float32)
+_COARSE.update(dict.fromkeys([2, "float16", "halffloat"], Float16))
 _MACHINE = frozenset({float, int, bool, *COARSE_BITS})
 
 
@@ -162,15 +163,16 @@ def as_tuple(values: Any, what: str) -> tuple[Any, ...]:
     if hasattr(values, "__array__") and not isinstance(values, Iterable):
         values = values.__array__()
     dtype = getattr(values, "dtype", getattr(values, "type", None))
-    dates = getattr(dtype, "kind", "") in ("m", "M")  # tolist() would make them counts
-    for method in ("to_pylist", "to_list", "tolist"):
-        if not dates and hasattr(values, method):
+    kind = getattr(dtype, "kind", "f" * (getattr(values, "typecode", "") == "f"))
+    size = getattr(dtype, "itemsize", None) or getattr(values, "itemsize", None)
+    coarse = _COARSE.get(kind == "f" and size if kind else str(dtype).lower())
+    for method in ("tolist", "to_list", "to_pylist"):
+        if kind not in ("m", "M") and hasattr(values, method):  # dates would be counts
             values = getattr(values, method)()
             break
     unordered = isinstance(values, (str, bytes, Mapping, Set))
     if unordered or not is_collection(values):
         raise InputError(f"{what} is {brief(values)}; give a list of values")
-    coarse = getattr(dtype, "itemsize", 0) < 8 and _COARSE.get(str(dtype).lower())
     return tuple(_marked(values, coarse) if coarse else values)
 
 
