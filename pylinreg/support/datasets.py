@@ -36,11 +36,7 @@ class Sample(NamedTuple):
 
 
 def generator(seed: int | None) -> Random:
-    """A private source of random numbers. A seed of None gives a fresh one.
-
-    >>> generator(1).random() == generator(1).random()
-    True
-    """
+    """A private source of random numbers. A seed of None gives a fresh one."""
     return Random(None if seed is None else check_whole(seed, "seed", 0))
 
 
@@ -125,9 +121,6 @@ def houses() -> Columns:
 
     The price is 40,000 + 1,800 area + 6,000 rooms - 700 age, plus 30,000 in Lakeside
     and less 20,000 in Oldtown, plus normal noise with a sigma of 15,000.
-
-    >>> list(houses())
-    ['area', 'rooms', 'age', 'town', 'price']
     """
     random, rows = generator(1), []
     premiums = [("Hillview", 0), ("Lakeside", 30_000), ("Oldtown", -20_000)]

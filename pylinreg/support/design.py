@@ -17,7 +17,6 @@ from pylinreg.exact.columns import ExactColumn, exact, take
 from pylinreg.support.errors import InputError
 from pylinreg.support.frozen import Frozen
 from pylinreg.support.values import (
-    NUMBER_TYPES,
     Number,
     as_tuple,
     check_numbers,
@@ -117,10 +116,8 @@ class Encoder(Frozen):
     def check_addable(self, other: Encoder) -> None:
         """Refuse to add the sums of columns that are not the same columns."""
         ours, theirs = self.coefficient_names, other.coefficient_names
-        responses = {
-            e.response for e in (self, other) if e.formula or e.response != "y"
-        }
-        if ours == theirs and len(responses) > 1:
+        known = {e.response for e in (self, other) if e.formula or e.response != "y"}
+        if ours == theirs and len(known) > 1:
             ours, theirs = (self.response,), (other.response,)
         if ours != theirs:
             raise InputError(
@@ -139,15 +136,11 @@ class Encoder(Frozen):
         return list(arguments)
 
     def _build(self, new: Any) -> Design:
-        columns, count = self._read_inputs(new)
-        return Design(columns, self, range(1, count + 1))
-
-    def _read_inputs(self, new: Any) -> tuple[list[Column], int]:
         wanted = self.inputs if self.named else None
         columns, names, count = split_columns(new, wanted, "new")
         if count == 0:
-            return [()] * len(self.inputs), 0
-        if names is not None and set(names) == set(self.inputs):
+            columns = [()] * len(self.inputs)
+        elif names is not None and set(names) == set(self.inputs):
             columns = [columns[names.index(name)] for name in self.inputs]
         if len(columns) != len(self.inputs):
             raise InputError(
@@ -155,7 +148,7 @@ class Encoder(Frozen):
                 f"new rows have {len(columns)}; give a list of rows, even for one row"
             )
         labels = [f"column {name!r}" for name in self.inputs]
-        return list(map(check_numbers, columns, labels)), count
+        return Design(map(check_numbers, columns, labels), self, range(1, count + 1))
 
 
 class Design(Frozen, Sequence[tuple[Number, ...]]):
@@ -187,10 +180,8 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
         inputs: Iterable[Sequence[Any]] | None = None,
     ) -> None:
         columns = tuple(columns)
-        inputs = columns if inputs is None else tuple(inputs)
-        self._set(
-            columns=columns, encoder=encoder, rows=rows, inputs=inputs, given=len(rows)
-        )
+        self._set(columns=columns, encoder=encoder, rows=rows, given=len(rows))
+        self._set(inputs=columns if inputs is None else tuple(inputs))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -237,16 +228,11 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
         if type(values) in (list, tuple) and len(values) == len(self.rows):
             return tuple(values)
         check_same_order(self, values)
-        column: Sequence[Any]
+        if by_name := isinstance(values, str) and what != "y":
+            values = self._look_up(values, what)
         if isinstance(values, Response):
-            column = values.beside(self)
-        elif isinstance(values, ExactColumn):
-            column = values
-        elif isinstance(values, str) and what != "y":
-            column = as_tuple(self._look_up(values, what), what)
-        else:
-            column = as_tuple(values, what)
-        by_name = isinstance(values, str)
+            values = values.beside(self)
+        column = values if isinstance(values, ExactColumn) else as_tuple(values, what)
         if len(column) == len(self) and not (by_name and len(column) == self.given):
             return column
         if len(column) == self.given:
@@ -303,15 +289,13 @@ class Response(tuple[Number, ...]):
 
 def private_copy(table: Mapping[str, Any]) -> dict[str, Any]:
     """A table's columns, unchecked, out of reach of the user's later edits."""
-    return {
-        name: column.copy()
-        if hasattr(column, "copy")
-        else column[:]
-        if hasattr(column, "__getitem__")
-        else tuple(column)
-        for name, column in table.items()
-        if hasattr(column, "__len__") and is_collection(column)
-    }
+    copies = {}
+    for name, column in table.items():
+        if hasattr(column, "copy"):
+            copies[name] = column.copy()
+        elif hasattr(column, "__len__") and is_collection(column):
+            copies[name] = column[:] if hasattr(column, "slice") else tuple(column)
+    return copies
 
 
 def check_width(count: int, what: str = "X") -> None:
@@ -351,6 +335,8 @@ def named_columns(table: Any) -> dict[str, Any] | None:
 
 def named_row(row: Any) -> Mapping[Any, Any]:
     """A dict, namedtuple, Series or database row as a mapping; empty if unnamed."""
+    if type(row) in (float, int):
+        return {}
     if isinstance(row, Mapping):
         return row
     if hasattr(row, "_fields"):
@@ -414,29 +400,26 @@ def split_columns(
             if X.dtype.kind in "biuf":
                 return list(map(tuple, as_tuple(X.T, what))), None, len(X)
         rows = as_tuple(X, what)
-        if not rows or type(rows[0]) in NUMBER_TYPES:
+        if not rows or not (is_collection(rows[0]) or named_row(rows[0])):
             return [rows], None, len(rows)
-        if set(map(type, rows)) <= {list, tuple}:
-            return _split_rows(rows)
-        if not (is_collection(rows[0]) or named_row(rows[0])):
-            return [rows], None, len(rows)
-        if (table := rows_as_columns(rows)) is None:
-            numbered = enumerate(rows, 1)
-            return _split_rows([as_tuple(r, f"row {i} of {what}") for i, r in numbered])
-    elif isinstance(X, Mapping):
+        if not set(map(type, rows)) <= {list, tuple}:
+            if table := rows_as_columns(rows):
+                return _split_table(table, wanted)
+            rows = tuple(
+                as_tuple(r, f"row {i} of {what}") for i, r in enumerate(rows, 1)
+            )
+        check_width(len(rows[0]))
+        check_equal_lengths(rows, (f"row {i}" for i in range(1, len(rows) + 1)))
+        return list(zip(*rows)), None, len(rows)
+    if isinstance(X, Mapping):
         check_same_order(*table.values())
-    return _split_table(table, list(table if wanted is None else wanted))
-
-
-def _split_rows(rows: Sequence[Any]) -> tuple[list[Sequence[Any]], None, int]:
-    check_width(len(rows[0]))
-    check_equal_lengths(rows, (f"row {i}" for i in range(1, len(rows) + 1)))
-    return list(zip(*rows)), None, len(rows)
+    return _split_table(table, wanted)
 
 
 def _split_table(
-    table: dict[str, Any], names: list[str]
+    table: dict[str, Any], wanted: Sequence[str] | None
 ) -> tuple[list[Sequence[Any]], list[str], int]:
+    names = list(table if wanted is None else wanted)
     check_width(len(names))
     for name in names:
         if name not in table:

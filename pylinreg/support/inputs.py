@@ -112,9 +112,8 @@ def check_alongside(data: Data, Z: Any, what: str, missing: str) -> tuple[Data, 
         ours = set(data.X.rows)
         more = more.take([i for i, row in enumerate(more.rows) if row in ours])
     else:
-        more = more.take(data.X.align(range(len(more)), what)).copy_with(
-            rows=data.X.rows
-        )
+        positions = data.X.align(range(len(more)), what)
+        more = more.take(positions).copy_with(rows=data.X.rows)
     more = check_predictors(more, missing=missing)
     theirs = set(more.rows)
     kept = data.take([i for i, row in enumerate(data.X.rows) if row in theirs])
@@ -129,11 +128,10 @@ def check_coefficients(
     numbers = check_numbers(values, what)
     names = encoder.coefficient_names
     if len(numbers) != len(names):
+        advice = encoder.ones_advice if len(numbers) == len(names) - 1 else ""
         raise InputError(
             f"{what} has {counted(len(numbers), 'value')} but needs {len(names)}, "
-            f"for {listing(names)}"
-            + encoder.ones_advice
-            * (len(numbers) == len(names) - 1)
+            f"for {listing(names)}{advice}"
         )
     return numbers
 
@@ -172,7 +170,7 @@ def rows_that_count(
     """
     if missing is not None:
         check_choice(missing, "missing", ["raise", "drop"])
-    if weights is None and not gaps:
+    if weights is None and not any(gaps.values()):
         return range(count), 0
     absent = set() if weights is None else _weightless(weights, place)
     holes = [(i, what) for what in gaps for i in gaps[what] if i not in absent]
@@ -233,11 +231,7 @@ def _encoder(
 
 def _flatten(y: Sequence[Any]) -> Sequence[Any]:
     """Accept y as a column, [[1], [2]], too."""
-    if (
-        y
-        and type(y[0]) in (list, tuple)
-        and all(type(row) in (list, tuple) and len(row) == 1 for row in y)
-    ):
+    if y and all(type(row) in (list, tuple) and len(row) == 1 for row in y):
         return tuple(value for (value,) in y)
     return y
 
@@ -250,9 +244,7 @@ def _clean(X: Design, y: Column, weights: Column | None, missing: str | None) ->
 
     def numbers(values: Column, what: str) -> Column:
         if type(values) is tuple or not isinstance(values, ExactColumn):
-            values, holes = check_column(values, what, place)
-            if holes:
-                gaps[what] = holes
+            values, gaps[what] = check_column(values, what, place)
         return values
 
     columns = tuple(map(numbers, X.columns, map("column {!r}".format, X.encoder.names)))
