@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from math import log10
 from pathlib import Path
+from random import Random
 from typing import Any
 
 DOCS = Path(__file__).resolve().parent
@@ -74,6 +75,10 @@ def figures() -> dict[str, plots.Figure]:
         "corners": plots.bowl_plot(
             plr.batch_descent(X, Y, loss=plr.absolute_loss, rate=0.3, epochs=30)
         ),
+        "shadow": shadow(),
+        "retest": retest(),
+        "confounding": plots.fit_plot(plr.lm("health ~ dose + illness", TRIAL)),
+        "interaction": plots.fit_plot(plr.lm("price ~ area * town", houses)),
         "rates": rates(),
         "losses": losses(),
         "residuals": plots.fit_plot({"y = 1 + x": (1, 1)}, residuals=True, data=(X, Y)),
@@ -206,6 +211,33 @@ def overfit() -> plots.Figure:
         title="Too stiff, right, and too free",
         points=["synthetic data"],
     )
+
+
+def shadow() -> plots.Figure:
+    """The ranges give both axes the same scale, so that the right angle looks right."""
+    series = {
+        "all predictions": ([-1, 3.5], [-1, 3.5]),
+        "y": ([0, 7], [0, -1]),
+        "residuals": ([3, 7], [3, -1]),
+        "the shadow of y": ([3], [3]),
+    }
+    names = {"x_name": "first row", "y_name": "second row"}
+    return plots.line_plot(series, title="A projection", points=[*series][3:], **names)
+
+
+def retest() -> plots.Figure:
+    draw = Random(1).normalvariate
+    skill = [draw(60, 10) for _ in range(200)]
+    first, second = ([s + draw(0, 10) for s in skill] for _ in range(2))
+    fit = plr.lm("second ~ first", {"first": first, "second": second})
+    return plots.fit_plot({"best line": fit, "the same score again": (0, 1)})
+
+
+TRIAL = {  # made up, for lesson 12
+    "dose": [1, 2, 3, 4, 5, 6, 7, 8],
+    "illness": ["mild"] * 4 + ["severe"] * 4,
+    "health": [10, 12, 12, 14, 3, 3, 5, 5],
+}
 
 
 if __name__ == "__main__":

@@ -71,7 +71,8 @@ _EXPORTS = {
     "fitting.varying_sigma": "ScaleFit",
     "fitting.maximum": "maximum_likelihood",
     "fitting.influence": "influence Influence",
-    "fitting.diagnostics": "breusch_pagan curvature_test durbin_watson jarque_bera vif",
+    "fitting.diagnostics": "breusch_pagan curvature_test durbin_watson jarque_bera",
+    "fitting.inflation": "vif",
     "fitting.assumptions": "diagnose Diagnosis",
     "fitting.bootstrap": "bootstrap Bootstrap",
     "fitting.simulation": "simulate Simulation",
@@ -103,22 +104,29 @@ if TYPE_CHECKING:  # the same names, for editors, type checkers and frozen apps
     from pylinreg.fitting.descent.gradients import *
     from pylinreg.fitting.descent.loop import *
     from pylinreg.fitting.descent.losses import *
+    from pylinreg.fitting.descent.path import *
     from pylinreg.fitting.descent.schedules import *
     from pylinreg.fitting.descent.search import *
     from pylinreg.fitting.diagnostics import *
+    from pylinreg.fitting.effects import *
     from pylinreg.fitting.estimator import *
     from pylinreg.fitting.fit import *
     from pylinreg.fitting.hypotheses import *
+    from pylinreg.fitting.inflation import *
     from pylinreg.fitting.influence import *
     from pylinreg.fitting.likelihood import *
     from pylinreg.fitting.maximum import *
+    from pylinreg.fitting.model_table import *
+    from pylinreg.fitting.outliers import *
     from pylinreg.fitting.ridge_lasso import *
     from pylinreg.fitting.simulation import *
     from pylinreg.fitting.solvers import *
     from pylinreg.fitting.validation import *
+    from pylinreg.fitting.varying_sigma import *
     from pylinreg.fitting.working.explain import *
     from pylinreg.probability.distributions import *
     from pylinreg.support import datasets as datasets
+    from pylinreg.support.design import Design as Design
     from pylinreg.support.errors import *
     from pylinreg.tables.models import *
     from pylinreg.tables.reader import *

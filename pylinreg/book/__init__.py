@@ -27,6 +27,7 @@ The further chapters can be read as they are needed:
     rates             how long a step to take
     hypotheses        testing several coefficients at once
     leverage          how hard each row pulls
+    influence         rows that stand out, and rows that move the fit
     diagnostics       tests of the assumptions
     sandwich          standard errors for uneven or related noise
     bootstrap         standard errors by experiment

@@ -7,7 +7,7 @@ from functools import partial
 from math import exp, sqrt
 from random import Random
 from statistics import fmean, pstdev, stdev
-from typing import Literal, Union
+from typing import Any, Literal, Union, cast
 
 from pylinreg.fitting.covariance import Covariance
 from pylinreg.fitting.fit import Fit, Floats, Intervals, intervals
@@ -110,7 +110,7 @@ def _refit(fit: Fit, y: Sequence[float]) -> Fit:
     if isinstance(fit, LikelihoodFit):
         again = fit_constant(again, "closed", fit.known_sigma)
     if fit.uncertainty.robust:
-        return again.robust(fit.uncertainty.label)
+        return again.robust(cast(Any, fit.uncertainty.label))
     return again
 
 

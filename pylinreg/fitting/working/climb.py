@@ -16,7 +16,7 @@ from pylinreg.fitting.working.traced import Traced, apply, root
 from pylinreg.support.report import number, number_beside
 
 _FORMULA = "-n ln(σ) - n ln(2π) / 2 - SSE / (2 σ²)"
-_MOST_POINTS = 8
+_MOST_POINTS = 12
 
 
 def state_likelihood(sheet: Sheet) -> None:
@@ -79,4 +79,4 @@ def _points(climb: Sequence[Point], names: Sequence[str], sheet: Sheet) -> None:
     columns["ℓ"] = [number_beside(point.log_likelihood, 0.01) for point in points]
     sheet.table({"step": steps, **columns})
     if len(steps) < len(climb) or len(names) > MOST_COLUMNS:
-        sheet.say(f"Abridged: the climb has {len(climb) - 1} steps and {len(names)} w.")
+        sheet.say("Abridged: some steps or coefficients are left out.")

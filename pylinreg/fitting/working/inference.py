@@ -36,7 +36,7 @@ def sigma(fit: Fit, solved: Solved, sheet: Sheet) -> Traced:
 
 def tests(fit: Fit, solved: Solved, s: Traced, sheet: Sheet) -> None:
     """The standard error, test and interval of each coefficient, or a line's slope."""
-    uncertainty, level = fit.uncertainty, getattr(fit, "level", 0.95)
+    uncertainty, level = fit.uncertainty, fit.level
     if uncertainty.robust:
         sheet.notes.append(
             f"This fit's standard errors are {uncertainty.label}, which cannot be "
@@ -47,7 +47,7 @@ def tests(fit: Fit, solved: Solved, s: Traced, sheet: Sheet) -> None:
     law, share = uncertainty.t_distribution(), f"{100 * level:.10g}%"
     t = "z" if isinf(uncertainty.df) else "t"
     table = "the normal table" if t == "z" else f"the t table, on {uncertainty.df} df"
-    critical = given(law.inv_sf((1 - level) / 2), 4)
+    critical = given(uncertainty.critical(level), 4)
     chosen = [1] if solved.sums else range(min(len(fit.names), MOST_COLUMNS))
     for j in chosen:
         w, name = solved.w[j], "b" if solved.sums else "w"
