@@ -343,7 +343,7 @@ def test_a_flag_with_one_value_cannot_be_given_twice(flags, capsys):
 def test_a_blank_group_is_missing(run):
     text = "x,y,g\n1,2,a\n2,4,a\n9,9, \n3,5,b\n4,4,c\n8,1,NA\n5,7,c\n"
     arguments = ["fit", "f", "y ~ x", "--cluster", "g", "--json"]
-    assert "missing" in run(*arguments, status=1, f=text)
+    assert "--missing drop" in run(*arguments, status=1, f=text)
     result = json.loads(run(*arguments, "--missing", "drop"))
     expected = plr.ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]).clustered(list("aabcc"))
     assert result["terms"] == expected.term_records()
@@ -458,11 +458,13 @@ def test_diagnostics_name_the_row_and_the_flag_that_leaves_it_out(run):
     text = (
         "who,x,y\n"
         + "".join(f"p{i},{i},{i + i % 3}\n" for i in range(12))
-        + "odd,30,0\n"
+        + "$odd,30,0\n"
     )
     arguments = ["fit", "f", "y ~ x", "--labels", "who"]
     lines = run(*arguments, "--diagnostics", f=text).splitlines()
-    flags = shlex.split(next(line for line in lines if "--where" in line))
+    advice = next(line for line in lines if "--where" in line)
+    flags = shlex.split(advice)
+    assert '"' not in advice  # between which a shell would expand the $
     assert "12 rows" in run(*arguments, *flags)
 
 

@@ -18,6 +18,7 @@ _SPELLINGS = {
     "header=False": "header=no",
     '", collinear="drop"': '" --collinear drop',
     '\', collinear="drop"': "' --collinear drop",
+    "or leave the row out of the fit": "or use --missing drop",
     "ols()": "--method exact",
     "anova(fit, type=2)": "--anova 2",
 }
@@ -169,4 +170,8 @@ def in_our_words(message: str) -> str:
         spaced = word or listed or (following and following not in ",;")
         return f"--{name}{' ' * bool(spaced)}{word or listed or ''}"
 
-    return re.sub(pattern, flag, message)
+    def for_a_shell(match: re.Match[str]) -> str:  # it would run a label such as $(a)
+        return "'" + match[1].replace("'", r"'\''") + "'"
+
+    message = re.sub(pattern, flag, message)
+    return re.sub(r'(?<=--where )"([^"]*[$`][^"]*)"', for_a_shell, message)

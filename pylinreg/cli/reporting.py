@@ -10,7 +10,7 @@ from typing import Any
 import pylinreg as plr
 from pylinreg.cli.files import protect
 from pylinreg.cli.fitting import Job
-from pylinreg.cli.options import QUESTIONS, STATISTICAL, given, in_our_words
+from pylinreg.cli.options import DESCENTS, QUESTIONS, STATISTICAL, given, in_our_words
 from pylinreg.support.errors import InputError
 from pylinreg.support.report import Listing
 
@@ -49,6 +49,8 @@ def _check(options: Namespace) -> None:
             "--format python writes only a predict function; use it alone, with "
             "--method exact or likelihood"
         )
+    if several and options.method in DESCENTS:
+        raise InputError("a descent takes one formula; give one, in quotes")
     if several and (flags := [*asked, *given(options, "plot")]):
         raise InputError(
             f"--{flags[0]} is about one model; give one formula, in quotes"

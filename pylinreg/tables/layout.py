@@ -54,8 +54,8 @@ def find_layout(
 def _is_lined_up(spaced: _Sample, single: _Sample, others: list[_Sample]) -> bool:
     """Do spaces split the rows evenly, into some numbers, when nothing else does?"""
     for other in filter(_Sample.is_even, others):
-        more = len(other.numeric) < other.width < spaced.width == len(spaced.numeric)
-        if other.separator != "\t" or (other.numeric and not more):
+        more = len(other.numeric) < other.used < spaced.width == len(spaced.numeric)
+        if other.separator != "\t" or not more:
             return False
     if single.broken and not spaced.broken and all(s.broken for s in others):
         return True  # only spaces make sense of the quotes
@@ -141,11 +141,16 @@ class _Sample:
             # Above a narrow table, a comment or "Source,Census" is as full as names.
             apart = self.used <= 2 and self._opens_block(i)
             score = (len(words), named, not row[0].startswith("# "), apart)
-            all_text = not self.numeric or (self.numeric == [0] and not row[0])
+            all_text = not self.numeric or (self.numeric == [0] and self._is_corner(i))
             names_data = best is None and (all_text or len(row) != self.width)
             if 2 * named > self.used and (words or names_data) and score > best_score:
                 best, best_score = i, score
         return best
+
+    def _is_corner(self, i: int) -> bool:
+        """Does this row open with the empty name of R's or pandas' row numbers?"""
+        counted = [row[0] for row in self.rows[i : i + 2]] in (["", "0"], ["", "1"])
+        return counted or self.lines[self.spans[i][0]].startswith('""')
 
     def _opens_block(self, i: int) -> bool:
         """Is this a row of words, with an empty line above it and none below?"""
@@ -202,7 +207,7 @@ class _Sample:
                     return i
                 break
         for i, row in enumerate(self.rows):
-            title = self.width > 1 and (len(row) == 1 or 0 in self.numeric)
+            title = self.width > 1 and (len(row) == 1 or (0 in self.numeric and row[0]))
             if len(_filled(row)) > 1:
                 short = header is not None and len(row) < self.width
                 title = len(row) != self.width if self.separator == " " else short
@@ -215,8 +220,7 @@ class _Sample:
         row = [cell.strip() for cell in self.rows[i]]
         count = [str(j) for j in range(len(row))]
         words = self._words_over_numbers(row)
-        below = [other[0] for other in self.rows[i + 1 : i + 2]]
-        if row[0] == "" and (words or (row[1:] == count[:-1] and below == ["0"])):
+        if row[0] == "" and (words or (row[1:] == count[:-1] and self._is_corner(i))):
             return True  # pandas: an index, and columns called 0, 1, ...
         quotes = [self.lines[start].count('"') for start, _ in self.spans[i : i + 2]]
         if _has_years(row) and quotes[0] == 2 * len(row) > quotes[-1]:
@@ -229,7 +233,6 @@ class _Sample:
         return False
 
     def layout(self, header: bool | None) -> Layout:
-        """The layout, given what the caller has said about a header."""
         top = self.header
         top = self._top(header) if top is None or header is False else top
         if header is None:
@@ -258,7 +261,6 @@ class _Sample:
 
 
 def batches(lines: Iterator[str], layout: Layout, max_cells: int) -> Iterator[Batch]:
-    """The data, a chunk at a time."""
     # What is done once per chunk, such as adding its sums, grows with the width.
     width = len(layout.names)
     size = max(1, max_cells // width, 2 * width if width > 100 else 0)

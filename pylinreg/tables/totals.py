@@ -1,7 +1,6 @@
 """Noticing a spreadsheet's rows of totals, which would wreck a fit if taken for data.
 
-A total gives itself away by its label, or by being the sum of the rows above it.
-"Average" may be a rating, so it takes both the label and numbers to match.
+A total gives itself away by its label or its sums; "Average", also a rating, by both.
 """
 
 from __future__ import annotations
