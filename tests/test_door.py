@@ -1,5 +1,6 @@
 """What the fitting functions take: rows and columns are matched by their meaning."""
 
+import io
 import math
 import pickle
 import random
@@ -227,3 +228,15 @@ def test_the_estimator_advises_only_its_own_options(method):
         assert set(options) <= set(model.get_params())
     with pytest.raises(plr.InputError, match="not fitted"):
         model.predict(x)
+
+
+def test_a_mixed_column_of_a_file_names_its_cell():
+    table = plr.read_csv(io.StringIO("x,y\n1,2\n2,4\n?,5\n4,4\n5,7\n"))
+    for action in (
+        lambda: plr.ols(table["x"], table["y"]),
+        lambda: plr.ols(table["y"], table["x"]),
+        lambda: plr.ridge({"x": table["x"]}, table["y"], 1),
+        lambda: plr.ols(x, y).predict(table["x"]),
+    ):
+        with pytest.raises(plr.CsvError, match="line 4"):
+            action()

@@ -18,6 +18,7 @@ from pylinreg.support.errors import InputError
 from pylinreg.support.frozen import Frozen
 from pylinreg.support.values import (
     Number,
+    are_plain_numbers,
     as_tuple,
     check_numbers,
     counted,
@@ -103,7 +104,7 @@ class Encoder(Frozen):
 
     def encode(self, new: Any) -> Design:
         """The columns of X for new rows in the form of the fitted data, or for one."""
-        if not isinstance(new, Design):
+        if type(new) is not Design:
             return self._build(as_rows(new, self.inputs))
         other = new.encoder
         if other.meaning == self.meaning:
@@ -136,6 +137,10 @@ class Encoder(Frozen):
         return list(arguments)
 
     def _build(self, new: Any) -> Design:
+        row: Any = new[0] if type(new) is list and len(new) == 1 else None
+        plain = type(row) in (list, tuple) and len(row) == len(self.inputs)
+        if plain and are_plain_numbers(row):  # check one row at once, not by column
+            return Design(zip(row), self, range(1, 2))
         wanted = self.inputs if self.named else None
         columns, names, count = split_columns(new, wanted, "new")
         if count == 0:

@@ -223,6 +223,14 @@ def declared_levels(column: Any) -> list[Any] | None:
     return [] if type(dtype).__name__ == "Categorical" else None
 
 
+def are_plain_numbers(values: Sequence[Any]) -> bool:
+    """A quick proof of the usual case: finite floats and ints."""
+    try:
+        return _MACHINE.issuperset(map(type, values)) and isfinite(sum(values, 0.0))
+    except OverflowError:
+        return False
+
+
 def check_column(
     values: Sequence[Any], what: str, place: Callable[[int], str]
 ) -> tuple[Sequence[Number], list[int]]:
@@ -230,13 +238,9 @@ def check_column(
 
     `place` describes a position, for error messages.
     """
-    kinds = set(map(type, values))
-    try:
-        if kinds <= _MACHINE and isfinite(sum(values, 0.0)):
-            return values, []
-    except OverflowError:  # a huge int, which is reported below
-        pass
-    if kinds <= NUMBER_TYPES and _in_float_range(values):
+    if are_plain_numbers(values):
+        return values, []
+    if set(map(type, values)) <= NUMBER_TYPES and _in_float_range(values):
         return values, []
     if problem := getattr(values, "problem", None):
         raise CsvError(problem)
