@@ -21,11 +21,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # The process is ours: spare it needless hunts for cycles, now and at exit.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
+    words = sys.argv[1:] if arguments is None else arguments
     if sys.stdout is None:
         return _fail("cannot write the output: standard output is closed")
     try:
         try:
-            return _run(parser().parse_args(arguments))
+            return _run(parser(fit_only="fit" in words[:1]).parse_args(words))
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:

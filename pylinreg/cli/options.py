@@ -52,19 +52,23 @@ class _Parser(ArgumentParser):
         self.register("action", None, _Once)
 
 
-def parser() -> ArgumentParser:
-    """The parser of the whole command line."""
+def parser(fit_only: bool = False) -> ArgumentParser:
+    """The parser of the command line. A fit starts sooner without the rest."""
     about = "Linear regression with statistical inference."
     top = _Parser(prog="pylinreg", description=about, epilog=_EXAMPLES)
     top.set_defaults(format="csv")
     top.add_argument("--version", action="version", version=f"pylinreg {__version__}")
-    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands = top.add_subparsers(
+        prog="pylinreg", dest="command", required=True, metavar="COMMAND"
+    )
     add = commands.add_parser
 
     fit = add("fit", help="fit a formula to a CSV file", epilog=_EXAMPLES)
     _model_options(fit)
     fit.add_argument("formula", nargs="+", help=f"{_FORMULA}; several go side by side")
     _output_options(fit)
+    if fit_only:
+        return top
 
     predict = add("predict", help="predict a second file", epilog=_EXAMPLES)
     _model_options(predict)
