@@ -53,11 +53,11 @@ def tasks(path):
     ]
 
 
-def test_ten_lessons_each_have_a_starter_and_a_solution():
-    assert [int(lesson.name[:2]) for lesson in LESSONS] == list(range(1, 11))
+def test_twelve_lessons_each_have_a_starter_and_a_solution():
+    assert [int(lesson.name[:2]) for lesson in LESSONS] == list(range(1, 13))
     for file_of in (starter, solution):
         expected = list(map(file_of, LESSONS))
-        assert sorted(expected[0].parent.glob("*.py"))[:10] == expected
+        assert sorted(expected[0].parent.glob("*.py")) == expected
 
 
 def test_each_lesson_leads_to_the_next():
@@ -72,9 +72,27 @@ def test_a_lesson_has_all_its_parts(lesson):
     assert doctest.DocTestParser().get_examples(text)
     assert "\n## A way to go wrong\n" in text
     assert {path.parent for path in links(lesson, "!")} == {DOCS / "figures"}
-    assert any(ROOT / "pylinreg" in path.parents for path in links(lesson))
+    reading = text.partition("\n## Reading the output\n")[2].partition("\n## ")[0]
+    assert ">>> " in reading and reading.count("<summary>Answer</summary>") in (1, 2)
+    sources = {
+        path.parent for path in links(lesson) if ROOT / "pylinreg" in path.parents
+    }
+    assert sources == {ROOT / "pylinreg" / "book"}
     assert {starter(lesson), solution(lesson)} <= set(links(lesson))
     assert [path for path in links(lesson) if not path.is_file()] == []
+
+
+@each_lesson
+def test_a_figure_is_what_the_example_above_it_draws(lesson):
+    parts, names = doctest.DocTestParser().parse(lesson.read_text("utf-8")), {}
+    drawn = [k for k, p in enumerate(parts) if "<Figure" in getattr(p, "want", "")]
+    for k in range(1, max(drawn, default=0) + 1, 2):
+        if k in drawn:
+            file = re.match(r"\s*```\s*!\[.*\]\((.*)\)", parts[k + 1])[1]
+            saved = (lesson.parent / file).read_text("utf-8")
+            assert (eval(parts[k].source, names).svg == saved) is True, file
+        else:
+            exec(parts[k].source, names)
 
 
 @each_lesson
