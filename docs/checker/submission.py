@@ -47,9 +47,10 @@ class Submission:
                 self._add_what_parses(piece)
 
     def _add(self, source):
+        # Each is compiled as if typed at the prompt, which shows an expression's value.
         flags = __future__.annotations.compiler_flag
         self.statements += [
-            (node, compile(ast.Module([node], []), "<submission>", "exec", flags))
+            (node, compile(ast.Interactive([node]), "<submission>", "single", flags))
             for node in ast.parse(source).body
         ]
 
