@@ -25,41 +25,33 @@ RECORD = "bundled.sha256"  # what we wrote in a folder, and so may replace
 
 def bundle(target: str, package: str | None) -> None:
     """Write whichever bundle the target's name asks for."""
-    try:
-        _bundle(target, package)
-    except OSError as error:
-        raise InputError(f"cannot write {target!r}: {error.strerror}") from None
-
-
-def _bundle(target: str, package: str | None) -> None:
-    if package is None and target.endswith((".pyz", ".zip")):
-        write_whole(target, _archive())
-    elif package is None and target.endswith(".py"):
-        _write_book(Path(target))
-    elif package is None or target.endswith((".pyz", ".zip", ".py")):
+    if (package is None) != target.endswith((".pyz", ".zip", ".py")):
         raise InputError(
             "give a file name that ends in .pyz, .zip or .py, or a folder and --package"
         )
-    elif not all(p.isidentifier() and not iskeyword(p) for p in package.split(".")):
-        raise InputError(
-            f"{package!r} cannot be imported; give a name such as myaddon.pylinreg"
-        )
-    else:
-        _write_folder(Path(target), sources(package))
+    try:
+        if package is not None:
+            _write_folder(Path(target), sources(package))
+        elif target.endswith(".py"):
+            _write_book(Path(target))
+        else:
+            write_whole(target, _archive())
+    except OSError as error:
+        raise InputError(f"cannot write {target!r}: {error.strerror}") from None
 
 
 def _write_book(file: Path) -> None:
     source = book_as_one_file().encode()
     opening = source.partition(b" pylinreg")[0]
     if file.is_file() and not file.read_bytes().startswith(opening):
-        raise InputError(
-            f"{str(file)!r} is not ours, and would be lost; give a new name"
-        )
+        raise InputError(f"{str(file)!r} is not ours to replace; give a new name")
     write_whole(file, source)
 
 
 def sources(package: str) -> dict[str, bytes]:
     """Our files by path, changed to refer to the package by this name."""
+    if not all(p.isidentifier() and not iskeyword(p) for p in package.split(".")):
+        raise InputError(f"{package!r} cannot be imported; give a name such as a.b")
     files = dict(_walk(resources.files(plr.__name__), ""))
     old = re.escape(plr.__name__)
     parts = "|".join({path.partition("/")[0] for path in files if "/" in path})

@@ -65,9 +65,8 @@ class Job:
         self.names, rows = names, given(self.options, "weights", "where", "labels")
         texts = [*self.formulas, *filter(None, [self.scale])]
         used = [name for text in texts for name in columns_used(text, names, **rows)]
-        return used + [
-            find_column(c, names) for c in given(self.options, "cluster").values()
-        ]
+        cluster = given(self.options, "cluster").values()
+        return used + [find_column(name, names) for name in cluster]
 
     def _widened(self, chunk: Table) -> Table:
         """With an empty column for each that was not read, as `. - id` needs."""

@@ -74,10 +74,8 @@ def parser(fit_only: bool = False) -> ArgumentParser:
     _model_options(predict)
     predict.add_argument("formula", help=_FORMULA)
     predict.add_argument("new", help="a CSV file with the predictors' columns")
-    keep = "copy this column of the new file to the output too; may be repeated"
-    predict.add_argument(
-        "--keep", action="append", default=[], metavar="COLUMN", help=keep
-    )
+    keep = "copy this column of the new file to the output; may be repeated"
+    predict.add_argument("--keep", action="append", default=[], help=keep)
 
     sample = add("sample", help="write a bundled data set as CSV")
     sample.add_argument("name", help="houses, cars, anscombe or stackloss")
@@ -88,17 +86,12 @@ def parser(fit_only: bool = False) -> ArgumentParser:
 
     bundle = add("bundle", help="write pylinreg as one file, or under another name")
     bundle.add_argument("file", help="pylinreg.pyz, linreg.py (the book), or a folder")
-    bundle.add_argument(
-        "--package", metavar="NAME", help="the folder's name in imports"
-    )
+    bundle.add_argument("--package", metavar="NAME", help="the folder's import name")
     return top
 
 
 def _model_options(command: ArgumentParser) -> None:
-    command.add_argument(
-        "file", help="a CSV file, - for standard input, or sample:NAME"
-    )
-
+    command.add_argument("file", help="a CSV file, - for standard input, or sample:X")
     add = command.add_argument_group("the model").add_argument
     methods = ["exact", *DESCENTS, "likelihood", "huber"]
     add("--method", choices=methods, default="exact", help="default: exact")
@@ -117,15 +110,8 @@ def _model_options(command: ArgumentParser) -> None:
 
     errors = command.add_argument_group("standard errors")
     add = errors.add_mutually_exclusive_group().add_argument
-    kinds = ["HC0", "HC1", "HC2", "HC3"]
-    add(
-        "--robust",
-        type=str.upper,
-        choices=kinds,
-        nargs="?",
-        const="HC3",
-        help="uneven noise",
-    )
+    robust = partial(add, type=str.upper, nargs="?", const="HC3")
+    robust("--robust", choices=["HC0", "HC1", "HC2", "HC3"], help="uneven noise")
     add("--cluster", metavar="COLUMN", help="noise that is related within groups")
     add("--lags", type=int, help="Newey-West, for noise that is related over time")
 

@@ -65,19 +65,15 @@ class Predictor:
             for name in self.kept if (converter.mark or mark) == "," else ():
                 if not match_name(name, options.text):  # our output has decimal points
                     chunk[name] = [x and (plain(x, ",") or x) for x in chunk[name]]
-            found, blank = (
-                dict(zip(keep, zip(*results.values()))),
-                [None] * len(results),
-            )
+            found = dict(zip(keep, zip(*results.values())))
+            blank = [None] * len(results)
             rows = [
                 [*(values[i] for values in chunk.values()), *found.get(i, blank)]
                 for i in range(len(chunk.lines))
             ]
             write_rows([[*chunk, *results]] * (k == 0) + rows, sys.stdout)
         if empty:
-            _tell(
-                f"No prediction for {counted(empty, 'new row')} with a missing value."
-            )
+            _tell(f"No prediction for {counted(empty, 'new row')} with a gap.")
 
     def _used(self, names: list[str]) -> list[str]:
         with suppress(FormulaError):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 from collections import namedtuple
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import pylinreg as plr
@@ -26,9 +27,7 @@ def run_fit(options: Namespace) -> None:
     if options.format == "json":
         import json
 
-        found = [
-            _record(*pair, options, answers) for pair in zip(options.formula, fits)
-        ]
+        found = list(map(partial(_record, options, answers), options.formula, fits))
         print(json.dumps(found if others else found[0], indent=2, allow_nan=False))
     elif options.format == "python":
         print(fit.to_python())
@@ -52,9 +51,7 @@ def _check(options: Namespace) -> None:
     if several and options.method in DESCENTS:
         raise InputError("a descent takes one formula; give one, in quotes")
     if several and (flags := [*asked, *given(options, "plot")]):
-        raise InputError(
-            f"--{flags[0]} is about one model; give one formula, in quotes"
-        )
+        raise InputError(f"--{flags[0]} is about one model; give one quoted formula")
 
 
 def _answers(fit: Any, options: Namespace) -> Iterator[tuple[str, Any]]:
@@ -75,18 +72,14 @@ def _answers(fit: Any, options: Namespace) -> Iterator[tuple[str, Any]]:
         yield "pairwise", plr.pairwise(fit, options.pairwise, **level)
     if options.inverse:
         rows = zip(options.inverse, fit.inverse_predict(options.inverse, **level))
-        title = (
-            f"Inverse prediction, with {100 * level.get('level', 0.95):g}% intervals"
-        )
+        title = f"Inverse prediction, {100 * level.get('level', 0.95):g}% intervals"
         Reading = namedtuple("Reading", "y x low high")
         yield "inverse", Listing(title, (Reading(y, *row) for y, row in rows))
     if options.explain:
         yield "explanation", plr.explain(fit)
 
 
-def _record(
-    formula: str, fit: Any, options: Namespace, answers: list[tuple[str, Any]]
-) -> dict[str, Any]:
+def _record(options: Namespace, answers: Any, formula: str, fit: Any) -> object:
     result: dict[str, Any] = {"formula": formula, "method": options.method}
     result.update(terms=fit.term_records(), model=fit.model_record(), notes=fit.notes)
     if options.scale:
