@@ -203,6 +203,8 @@ def test_polynomial_options():
             "outside the range",
         ),
         (lambda: plr.choose_penalty(x, [v * 1e-170 for v in y]), "outside the range"),
+        (lambda: plr.cross_validate(lambda X, y: 3, x, y), "gave no model"),
+        (lambda: plr.cross_validate(lambda X, y: 3, x, y, weights=y), "weights="),
         (lambda: plr.train_test_split([1], [1]), "at least 2"),
         (lambda: plr.polynomial(x, 31), "0 to 30"),
         (lambda: plr.polynomial([[1] * 50], 30), "limit is 1,000"),

@@ -15,6 +15,7 @@ from pylinreg.exact.decimals import to_floats
 from pylinreg.exact.leverages import left_out_errors, leverages
 from pylinreg.exact.moments import Moments
 from pylinreg.exact.solution import Solution
+from pylinreg.fitting.descent.gradients import check_function
 from pylinreg.support.datasets import generator
 from pylinreg.support.design import (
     Design,
@@ -133,6 +134,7 @@ def cross_validate(
     """
     if not callable(fit):
         raise InputError("give a function of X and y, such as ols, or lambda X, y: ...")
+    check_function(fit, "fit", "X", "y", keywords=["weights"] * (weights is not None))
     check_same_order(X, y, weights)
     whole, y = _sliceable(X, y)
     table = named_columns(whole)
