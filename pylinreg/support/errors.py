@@ -101,7 +101,7 @@ class CsvError(PylinregError):
     >>> from io import StringIO
     >>> from pylinreg import CsvError, read_csv
     >>> try:
-    ...     read_csv(StringIO("x,y\n1,2\n?,4\n3,5\n"))
+    ...     read_csv(StringIO("x,y\n1,2\n3\n4,5\n"))
     ... except CsvError as error:
     ...     print("line 3" in str(error))
     True

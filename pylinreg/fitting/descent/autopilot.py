@@ -45,23 +45,23 @@ def _hold_then_fall(plan: Plan, trail: Trail) -> Iterator[float]:
     flattest, steepest = bowl.curvatures
     steps = n / plan.size / (1 - plan.momentum)  # per epoch; momentum lengthens them
     pace = steps * max(flattest, steepest / 1e4)
-    top = plan.stable_rate
+    top = plan.stable_rate / 2
     if plan.shuffle or plan.replace:  # then a batch is seldom as steep as it could be
-        usual = steepest + bowl.steepness(1) / plan.size
+        usual = steepest + 2 * bowl.steepness(1) / plan.size
         top = max(top, (1 - plan.momentum) / usual)
     slowness = (
         len(bowl.columns) / plan.tolerance / n / 2
     )  # epochs to fall by a factor e
     left = plan.epochs
     for attempt in count():
-        rate = top / 2
+        rate = top
         excess, allowed = excess_loss(bowl, trail[-1], plan.tolerance)
         to_go = excess * 4**attempt
         for _ in range(left // 2):
             yield rate
             left, before = left - 1, excess
             excess, allowed = excess_loss(bowl, trail[-1], plan.tolerance)
-            to_go *= exp(-1.5 * rate * pace / 2**attempt)
+            to_go *= exp(-rate * pace / 2**attempt)
             if to_go < allowed / 4 and excess > before / 2:
                 break
         slow = min(slowness * 3**attempt, max(left, 1) / 8)
@@ -88,8 +88,10 @@ def _rounds(plan: Plan, trail: Trail) -> Iterator[float]:
     for end in round_ends(plan):
         w, length = trail[-1], end - done
         top, bottom = _range(plan, w, stride)
-        fall = max(bottom / top, 0.5**length)
-        yield from (top * fall ** (k / length) for k in range(length))
+        for k in range(length):
+            if k and not k % (length // 16 or 1):  # the residuals may have shrunk
+                bottom = _range(plan, trail[-1])[1]
+            yield top * max(min(bottom / top, 1), 0.5**length) ** ((k / length) ** 2)
         done, stride = end, root_mean_square(plan.bowl.X @ (trail[-1] - w))
 
 
@@ -97,14 +99,14 @@ def _range(plan: Plan, w: Vector, stride: float = 0.0) -> tuple[float, float]:
     """The first rate of a round, and the last."""
     bowl = plan.bowl
     r = residuals(bowl.X, bowl.y, w)
-    typical, largest = typical_residual(bowl, w, r, plan.tolerance), max(map(abs, r))
+    typical, largest = typical_residual(bowl, w, r), max(map(abs, r))
     if w is bowl.start and typical < 1e-6 * largest:  # most rows may fit by chance
         stride = root_mean_square(r)
     near, far = (
         min(_rate_for(plan, max(size, least)) for size in (typical, largest))
         for least in (typical, max(typical, stride))
     )
-    return max(near, far), near * plan.tolerance / 10 * sqrt(plan.size / len(r))
+    return max(near, far), 2 * near * plan.tolerance * sqrt(plan.size / len(r))
 
 
 def _rate_for(plan: Plan, size: float) -> float:

@@ -118,7 +118,7 @@ class Plan:
             return max(2 * _PATIENCE // cost, 250, 4000 * self.size // n)
         if bowl.condition <= 150 or not self.noisy:  # it will arrive, given time
             return max(20 * _PATIENCE // cost, 200 if self.noisy else 300_000)
-        return max(2 * _PATIENCE // cost, 30)
+        return max(3 * _PATIENCE // cost, 30)
 
     def _epoch_cost(self) -> int:
         """Roughly, in microseconds. A clock would make the runs unrepeatable."""

@@ -17,19 +17,20 @@ loss, and nothing is lower than that floor.
 
 from __future__ import annotations
 
-from math import hypot, inf, sqrt
+from functools import cache
+from math import hypot, inf, isfinite, sqrt
 from operator import mul
 
 from pylinreg.book.gradients import matrix_gradient
 from pylinreg.book.normal_equations import residuals
-from pylinreg.book.vector import Vector
+from pylinreg.book.vector import Vector, dot
 from pylinreg.fitting.descent.bowl import Bowl
-from pylinreg.fitting.descent.losses import slope_of
+from pylinreg.fitting.descent.losses import Function, slope_of
 
 
 def default_tolerance(bowl: Bowl, noisy: bool) -> float:
     """For `near_coefficients`, `near_least_loss` or `near_floor`."""
-    return (1e-3 if noisy else 1e-7) if bowl.squared else 2e-4
+    return 1e-7 if bowl.squared and not noisy else 1e-3
 
 
 def proved(
@@ -100,41 +101,59 @@ def _rounded(bowl: Bowl, g: Vector) -> Vector:
     return Vector([m * sqrt(d) for m, d in zip(multiples, bowl.factors.pivots)])
 
 
-def typical_residual(bowl: Bowl, w: Vector, r: Vector, tolerance: float) -> float:
+def typical_residual(bowl: Bowl, w: Vector, r: Vector) -> float:
     """The median size of the residuals, apart from the p that any fit can make 0."""
     sizes = sorted(map(abs, r))[min(len(w), len(r) - 1) :]
-    return float(max(sizes[(len(sizes) - 1) // 2], rounding(bowl, w) / tolerance))
+    return float(max(sizes[(len(sizes) - 1) // 2], 10 * rounding(bowl, w)))
 
 
 def near_floor(bowl: Bowl, w: Vector, tolerance: float) -> bool:
     """Whether moving the predictions by k typical residuals, for any k from 1 up,
-    gains at most k times that share of the loss of one such residual.
+    gains at most k times that share of the loss: of the mean, or of one such residual
+    if that is less.
     """
     if bowl.condition == inf:
         return False
     loss, slope, r = bowl.loss, slope_of(bowl.loss), residuals(bowl.X, bowl.y, w)
-    reach = typical = typical_residual(bowl, w, r, tolerance)
-    costs = [cost - loss(0.0) for cost in (loss(typical), loss(-typical), loss.mean(r))]
-    if min(costs) < 0 or not costs[-1]:  # it is not lowest at 0, or can go no lower
-        return min(costs) == 0
-    allowed = tolerance * (min(costs[:2]) or costs[-1])
-    while True:  # how far from a residual may its tangent touch the loss?
-        low, high = ([slope(x + d) for x in r] for d in (-reach, reach))
-        if not reach * sum(map(abs, Vector(high) - low)) / len(r) > allowed / 2:
-            return _can_cancel(bowl, low, high, limit=len(r) * allowed / 2 / typical)
-        reach /= 2
-
-
-def _can_cancel(bowl: Bowl, low: list[float], high: list[float], limit: float) -> bool:
-    """Adjust one row's pull at a time, within its range, to shrink their total."""
-    pulls = [(a + b) / 2 for a, b in zip(low, high)]
+    smallest = rounding(bowl, w) / tolerance
+    typical = max(typical_residual(bowl, w, r), smallest)
+    mean = loss.mean(r) - loss(0.0)
+    if mean <= 0:  # it can go no lower, unless the loss is not lowest at 0
+        return mean == 0
+    usual = min(_cost(loss, typical) or mean, mean)
+    allowed = tolerance * max(usual, _cost(loss, smallest))
+    # Start from the tangents at the residuals, and let them slide further and further.
+    # Changing a pull lowers the floor by at most that change times the distance slid.
+    pulls, gap, reach = Vector(map(slope, r)), 0.0, typical * tolerance / 9
+    rounded = cache(lambda i: _rounded(bowl, bowl.X[i]))
     total = _rounded(bowl, Vector([z @ pulls for z in bowl.columns]))
-    rows = enumerate(bowl.X)
-    free = [(i, _rounded(bowl, x)) for i, x in rows if low[i] < high[i] and any(x)]
-    for _ in range(20 + 5000 // (len(free) + 1)):
-        for i, x in free:
-            if hypot(*total) <= limit:
-                return True
-            best = min(max(pulls[i] - (x @ total) / (x @ x), low[i]), high[i])
-            total, pulls[i] = total + x * (best - pulls[i]), best
-    return hypot(*total) <= limit
+    while gap + hypot(*total) * typical > len(r) * allowed:
+        if gap > len(r) * allowed or reach > typical:
+            return False
+        ranges = [(slope(x - reach), slope(x + reach)) for x in r]
+        free = [(i, rounded(i), a, b) for i, (a, b) in enumerate(ranges) if a < b]
+        total, better = _cancel(total, list(pulls), free)
+        gap += reach * sum(map(abs, better - pulls))
+        pulls, reach = better, 3 * reach
+    return allowed > 0 and isfinite(gap + sum(total))
+
+
+def _cost(loss: Function, size: float) -> float:
+    """What a residual of this size adds to the loss, on its cheaper side that costs."""
+    return min(filter(None, (loss(r) - loss(0.0) for r in (size, -size))), default=0.0)
+
+
+def _cancel(
+    total: Vector, pulls: list[float], free: list[tuple[int, Vector, float, float]]
+) -> tuple[Vector, Vector]:
+    """Adjust one free row's pull at a time, within its range, to shrink their total."""
+    first = hypot(*total)
+    for _ in range(3 + 2000 // (len(free) + 1)):
+        before = hypot(*total)
+        for i, x, low, high in free:
+            best = min(max(pulls[i] - dot(x, total) / (dot(x, x) or 1), low), high)
+            if best != pulls[i]:
+                total, pulls[i] = total + x * (best - pulls[i]), best
+        if not 1e-6 * first < hypot(*total) < 0.9999 * before:
+            break
+    return total, Vector(pulls)
