@@ -43,6 +43,15 @@ Gradient = Callable[[Any, Any, Vector], Vector]  # of X, y and w
 Order = Callable[[list[Any]], list[Any]]  # from the rows, to the rows for one epoch
 
 
+def downhill(w: Vector, rate: Number, gradient: Vector) -> Vector:
+    """One step: w - rate × gradient. All the coefficients move at once.
+
+    >>> downhill(Vector([0, 0]), 0.5, Vector([-3, -2]))
+    Vector([1.5, 1.0])
+    """
+    return Vector([wj - rate * gj for wj, gj in zip(w, gradient)])
+
+
 def batch_descent(
     X: Matrix,
     y: Vector,
@@ -71,7 +80,7 @@ def batch_descent(
     [Vector([1.5, 1.0]), Vector([2.25, 1.5]), Vector([2.625, 1.75])]
     """
     for rate in rates:
-        w = w - gradient(X, y, w) * rate
+        w = downhill(w, rate, gradient(X, y, w))
         yield w
 
 
@@ -102,7 +111,7 @@ def stochastic_descent(
     rows = list(zip(X, y))
     for rate in rates:
         for xi, yi in order(rows):
-            w = w - gradient(xi, yi, w) * rate
+            w = downhill(w, rate, gradient(xi, yi, w))
             yield w
 
 
@@ -128,7 +137,7 @@ def minibatch_descent(
         ordered = order(rows)
         for first in range(0, len(ordered), size):
             batch_X, batch_y = zip(*ordered[first : first + size])
-            w = w - gradient(Matrix(batch_X), Vector(batch_y), w) * rate
+            w = downhill(w, rate, gradient(Matrix(batch_X), Vector(batch_y), w))
             yield w
 
 

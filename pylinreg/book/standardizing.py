@@ -41,18 +41,15 @@ def root_mean_square(x: Vector) -> float:
     return sqrt(x @ x / len(x))
 
 
-def standardized(x: Vector) -> tuple[Vector, Number, float]:
-    """z, with the m and s that made it. A constant column has no s, and becomes zeros.
+def standardized(x: Vector, m: Number, s: Number) -> Vector:
+    """z = (x - m) / s.
 
-    >>> standardized(Vector([3, 9, 11, 17]))
-    (Vector([-1.4, -0.2, 0.2, 1.4]), 10.0, 5.0)
-    >>> standardized(Vector([300, 900, 1100, 1700]))  # the same, in centimetres
-    (Vector([-1.4, -0.2, 0.2, 1.4]), 1000.0, 500.0)
+    >>> standardized(Vector([3, 9, 11, 17]), m=10, s=5)
+    Vector([-1.4, -0.2, 0.2, 1.4])
+    >>> standardized(Vector([300, 900, 1100, 1700]), m=1000, s=500)  # in centimetres
+    Vector([-1.4, -0.2, 0.2, 1.4])
     """
-    m = x.mean()
-    centred = Vector([value - m for value in x])
-    s = root_mean_square(centred) or 1
-    return Vector([value / s for value in centred]), m, s
+    return Vector([(value - m) / s for value in x])
 
 
 def to_original(

@@ -1,38 +1,15 @@
-"""Standardising: putting every column in the same units.
-
-A coefficient per square metre and one per room cannot be compared, and changing metres
-to feet changes the first. Least squares does not care. But the next chapters will
-penalise coefficients, and later walk them downhill, all by one rule, and that is only
-fair if they are in the same units.
-
-So measure each column from its mean m, in units of its *standard deviation* s, which is
-the root of the mean squared distance from m:
-
-    z = (x - m) / s
-
-A fit to the z gives coefficients w. Multiplying out ȳ + Σ wⱼ (xⱼ - mⱼ) / sⱼ turns them
-back into the original units:
-
-    slope j = wⱼ / sⱼ,      intercept = ȳ - Σ mⱼ wⱼ / sⱼ
-
-The means of the products of the z follow from the exact sums, without the rows. They
-are the columns' *correlations*.
-"""
+"""Standardising by exact sums, with no rows. See `book.standardizing`."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
-from operator import mul
-from typing import Any
 
 from pylinreg.book.matrix import Matrix
-from pylinreg.book.vector import dot
-from pylinreg.exact.columns import NOISE, ExactColumn, combine, exact, floats
+from pylinreg.book.standardizing import to_original, to_standardized
+from pylinreg.exact.columns import NOISE, floats
 from pylinreg.exact.decimals import precision, square_root, to_decimal
 from pylinreg.exact.moments import Moments
-from pylinreg.support.design import Column
 from pylinreg.support.frozen import Frozen
 from pylinreg.support.values import Number
 
@@ -50,12 +27,6 @@ class Scaling(Frozen):
 
     `spread` is "deviation" for the standard deviation, "length" for the root mean
     square about the centre, or None to leave the units alone.
-
-    >>> scaling = Scaling(Moments.of([10, 30], [1, 5]), centre=True, spread="deviation")
-    >>> scaling.standardized(0, [10, 30])
-    (-1.0, 1.0)
-    >>> [float(b) for b in scaling.original([0, 2])]  # y = 3 + 2 z
-    [-1.0, 0.2]
     """
 
     moments: Moments
@@ -76,12 +47,6 @@ class Scaling(Frozen):
         self._set(moments=moments, centres=tuple(mean * centre for mean in means))
         self._set(scales=(*scales[:-1], _ONE), constant=tuple(constant))
 
-    def standardized(self, j: int, column: Column) -> tuple[float, ...]:
-        """Predictor j, or y for j = -1, in the new units."""
-        ones = ExactColumn([1] * len(column))
-        unit = 1 / self.scales[j]
-        return combine([exact(column), ones], [unit, -self.centres[j] * unit]).floats()
-
     def products(self) -> Matrix:
         """The mean products of the new columns 1, z₁, ..., zₚ and y, as Decimals."""
         sums = self.moments.matrix
@@ -97,22 +62,16 @@ class Scaling(Frozen):
         ]
         return Matrix.symmetric(lower)
 
-    def original(self, w: Sequence[Number], kind: Any = Fraction) -> list[Number]:
-        """Standardised coefficients in the original units, as Fractions or floats."""
-        centres, scales = self._floats if kind is float else (self.centres, self.scales)
-        first = int(self.moments.encoder.intercept)
-        slopes = [kind(x) / s for x, s in zip(w[first:], scales)]
-        if not first:
-            return slopes
-        return [centres[-1] + kind(w[0]) - dot(slopes, centres), *slopes]
+    def original(self, w: Sequence[Number]) -> list[Fraction]:
+        """Standardised coefficients in the original units."""
+        skip = not self.moments.encoder.intercept
+        level, *slopes = map(Fraction, [0] * skip + list(w))
+        b = to_original([level + self.centres[-1], *slopes], self.centres, self.scales)
+        return list(b)[skip:]
 
     def from_original(self, coefficients: Sequence[Number]) -> tuple[float, ...]:
         """The reverse of `original`."""
-        first = int(self.moments.encoder.intercept)
-        b = list(map(Fraction, coefficients))
-        level = b[0] + dot(b[first:], self.centres) - self.centres[-1]
-        return floats([level] * first + [*map(mul, b[first:], self.scales)])
-
-    @cached_property
-    def _floats(self) -> tuple[Sequence[float], Sequence[float]]:
-        return floats(self.centres), floats(self.scales)
+        skip = not self.moments.encoder.intercept
+        level, *slopes = map(Fraction, [0] * skip + list(coefficients))
+        b = [level - self.centres[-1], *slopes]
+        return floats(to_standardized(b, self.centres, self.scales)[skip:])

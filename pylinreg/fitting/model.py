@@ -13,11 +13,7 @@ from pylinreg.support.values import Number
 
 
 class LinearModel(Result):
-    """Coefficients that predict: the parent of results that have no standard errors.
-
-    >>> LinearModel(Encoder(["x"]), [1, 2]).predict([10])
-    (21.0,)
-    """
+    """Coefficients that predict: the parent of results that have no standard errors."""
 
     names: tuple[str, ...]
     coefficients: ByName[float]

@@ -22,7 +22,12 @@ from pylinreg.book.standardizing import root_mean_square
 from pylinreg.book.vector import Vector
 from pylinreg.fitting.descent.losses import slope_of
 from pylinreg.fitting.descent.plan import Plan
-from pylinreg.fitting.descent.proofs import excess_loss, typical_residual
+from pylinreg.fitting.descent.proofs import (
+    excess_loss,
+    near_floor,
+    rounding,
+    typical_residual,
+)
 from pylinreg.support.errors import InputError
 
 Trail = list[Vector]  # the run adds to it, so its last entry is where the run now is
@@ -100,13 +105,14 @@ def _range(plan: Plan, w: Vector, stride: float = 0.0) -> tuple[float, float]:
     bowl = plan.bowl
     r = residuals(bowl.X, bowl.y, w)
     typical, largest = typical_residual(bowl, w, r), max(map(abs, r))
-    if w is bowl.start and typical < 1e-6 * largest:  # most rows may fit by chance
-        stride = root_mean_square(r)
+    tied = w is bowl.start and typical <= 10 * rounding(bowl, w)
+    if tied and not near_floor(bowl, w, plan.tolerance):  # most rows fit by chance
+        stride = min((abs(x) for x in r if abs(x) > typical), default=0.0)
     near, far = (
         min(_rate_for(plan, max(size, least)) for size in (typical, largest))
         for least in (typical, max(typical, stride))
     )
-    return max(near, far), 2 * near * plan.tolerance * sqrt(plan.size / len(r))
+    return max(near, far), near * plan.tolerance * sqrt(plan.size / len(r))
 
 
 def _rate_for(plan: Plan, size: float) -> float:

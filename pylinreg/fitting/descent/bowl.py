@@ -20,14 +20,11 @@ from pylinreg.book.rates import batch_curvature, curvatures
 from pylinreg.book.standardizing import to_original, to_standardized
 from pylinreg.book.vector import Number, Vector
 from pylinreg.exact.columns import floats
-from pylinreg.fitting.descent.float_columns import predictor, response
+from pylinreg.fitting.descent.float_columns import FloatColumn, Ones, in_working_units
 from pylinreg.fitting.descent.losses import Function, Loss, as_loss, squared_loss
-from pylinreg.support.design import Column
 from pylinreg.support.errors import InputError, SingularError
 from pylinreg.support.inputs import Data, check_coefficients
 from pylinreg.support.kinds import Numbers
-
-LARGEST = 1e140  # squares and their sums must stay within the range of floats
 
 
 class Bowl:
@@ -35,6 +32,8 @@ class Bowl:
 
     These are floats: (x - centre) / scale for each predictor, and y - `level`.
     """
+
+    blur = 1e-15  # the share by which the gradients that are followed may be off
 
     def __init__(
         self,
@@ -61,24 +60,19 @@ class Bowl:
 
     def _make_columns(self) -> None:
         X, y, _ = self.data
-        parts: list[tuple[Vector, Number, float]]
-        parts = [(_float_column(x), 0.0, 1.0) for x in X.columns]
-        self.y, self.level = _float_column(y), 0.0
-        for name, (x, _, _) in zip(X.encoder.names, parts):
+        scale, centre = self.standardize, self.standardize and self.intercept
+        for name, x in zip(X.encoder.names, X.columns):
             if len(x) > 1 and X.encoder.ones_advice and all(v == 1 for v in x):
-                raise SingularError(
-                    f"column {name!r} is constant, like the intercept's; remove it"
-                    + X.encoder.ones_advice
-                )
-        if self.standardize:
-            pairs = zip(X.columns, parts)
-            parts = [predictor(x, part[0], self.intercept) for x, part in pairs]
-            if self.intercept:
-                self.y, self.level = response(y, self.y, robust=not self.squared)
-        ones = [Vector([1.0] * len(y))] * self.intercept
+                advice = X.encoder.ones_advice
+                raise SingularError(f"column {name!r} is constant; remove it{advice}")
+        parts = [in_working_units(x, centre, scale) for x in X.columns]
+        self.y, level, _ = in_working_units(y, centre, False, not self.squared)
+        ones: list[Vector] = [Ones([1.0] * len(y))] * self.intercept
         self.columns = ones + [z for z, _, _ in parts]
-        self.centres = [m for _, m, _ in parts]
+        self.centres = [float(m) for _, m, _ in parts]
         self.scales = [s for _, _, s in parts]
+        self.level = float(level)
+        self._exact = level, [m for _, m, _ in parts], [*map(Fraction, self.scales)]
         if not any(map(any, self.columns)):
             raise SingularError("every column is 0; there is nothing to fit")
 
@@ -86,26 +80,20 @@ class Bowl:
         """w in the units of the data, as floats or as Fractions."""
         if not self.standardize:
             return tuple(w)
+        level, m, s = (
+            self._exact if exactly else (self.level, self.centres, self.scales)
+        )
+        skip = not self.intercept
         kind: Any = Fraction if exactly else float
-        level, m, s = self._units[kind]
-        values = [kind(0)] * (not self.intercept) + list(map(kind, w))
-        values[0] += level
-        return tuple(to_original(values, m, s))[not self.intercept :]
+        first, *rest = map(kind, [0] * skip + list(w))
+        return tuple(to_original([first + level, *rest], m, s))[skip:]
 
     def _from_original(self, coefficients: Sequence[Number]) -> Vector:
         if not self.standardize:
             return Vector(floats(coefficients))
-        level, m, s = self._units[Fraction]
-        b = [Fraction(0)] * (not self.intercept) + list(map(Fraction, coefficients))
-        b[0] -= level
-        return Vector(floats(to_standardized(b, m, s))[not self.intercept :])
-
-    @cached_property
-    def _units(self) -> dict[type, tuple[Number, list[Number], list[Number]]]:
-        return {
-            k: (k(self.level), [*map(k, self.centres)], [*map(k, self.scales)])
-            for k in (float, Fraction)
-        }
+        (level, m, s), skip = self._exact, not self.intercept
+        first, *rest = map(Fraction, [0] * skip + list(coefficients))
+        return Vector(floats(to_standardized([first - level, *rest], m, s)[skip:]))
 
     @cached_property
     def X(self) -> Matrix:
@@ -172,13 +160,13 @@ class Bowl:
         point, slope, known = self._anchor
         gradient = self.sums_gradient(*self.sums, w)
         climb: float = sum(map(mul, map(add, gradient, slope), map(sub, w, point))) / 2
-        if known + climb < known / 1000 and known > 1e-30 * self.y_size**2:
+        if -inf < known + climb < known / 1000 and known > 1e-30 * self.y_size**2:
             self._anchor = w, gradient, self.height_by_rows(w)  # digits have cancelled
             return self._anchor[2]
         return max(known + climb, 0.0)
 
     def _height_at_zero(self) -> float:
-        y = Vector(map(float, self.data.y))
+        y = FloatColumn(map(float, self.data.y))
         return float(y @ y / (2 * len(y)) if self.squared else self.loss.mean(y))
 
     def height_by_rows(self, w: Vector) -> float:
@@ -208,17 +196,6 @@ class Bowl:
 
 def _left_behind(r: float) -> float:
     raise InputError("this loss could not be pickled; define it with def, in a module")
-
-
-def _float_column(column: Column) -> Vector:
-    x = Vector(map(float, column))
-    size = hypot(*x) / len(x) ** 0.5
-    if size and not 1 / LARGEST < size < LARGEST:
-        raise InputError(
-            "descent works in floats, and needs values from 1e-140 to 1e140 in size; "
-            "change the units of the data, or use ols()"
-        )
-    return x
 
 
 def check_flag(value: object, what: str) -> bool:

@@ -18,6 +18,7 @@ from pylinreg.fitting.descent.gradients import FORMS, NUDGES, as_gradient
 from pylinreg.fitting.descent.losses import slope_of
 from pylinreg.fitting.descent.path import FIRST_STEPS
 from pylinreg.fitting.descent.plan import Plan
+from pylinreg.fitting.descent.proofs import rounding
 
 
 class Order:
@@ -72,11 +73,10 @@ def _gradient(plan: Plan, own: Any) -> book.Gradient:
 
 def _by_nudging(bowl: Bowl, X: Matrix, y: Vector, w: Vector) -> Vector:
     """Each nudge moves the predictions by a small share of a middling residual."""
-    reach = sorted(map(abs, residuals(X, y, w)))[len(y) // 2] or bowl.y_size or 1.0
-    share = NUDGES["central"]
-    h = [max(share * reach / (s or 1), 1e-14 * abs(x)) for s, x in zip(bowl.sizes, w)]
-    nudges = Vector([(x + step) - x for x, step in zip(w, h)])
-    return central_gradient(lambda v: mean_loss(X, y, v, bowl.loss.value), w, nudges)
+    middling = sorted(map(abs, residuals(X, y, w)))[len(y) // 2]
+    reach = max(NUDGES["central"] * middling, rounding(bowl, w) / 10)
+    h = Vector([(x + reach / (size or 1)) - x for x, size in zip(w, bowl.sizes)])
+    return central_gradient(lambda v: mean_loss(X, y, v, bowl.loss.value), w, h)
 
 
 def _evenly(gradient: book.Gradient, size: int, X: Any, y: Any, w: Vector) -> Vector:

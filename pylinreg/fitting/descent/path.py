@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 
 from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import floats
-from pylinreg.exact.moments import Moments
-from pylinreg.exact.units import Scaling
 from pylinreg.fitting.descent.bowl import Bowl
 from pylinreg.fitting.descent.losses import Loss
 from pylinreg.fitting.model import LinearModel
@@ -91,7 +89,6 @@ class Path(LinearModel):
     epochs: int
     stopped_by: str
     data: Data
-    loss_name: str
     start: ByName[float]
     standardized: bool
     centres: tuple[float, ...]
@@ -99,9 +96,7 @@ class Path(LinearModel):
     batch_size: int
     record: str = "epoch"
     momentum: float = 0.0
-    gradient: str | None = (
-        None  # "sums", "row", "matrix", "loops", "numerical", "custom"
-    )
+    gradient: str | None = None  # the option, or "row" or "custom"
     first_steps: tuple[Step, ...] = ()
     _bowl: Bowl
     _points: tuple[Vector, ...]
@@ -122,11 +117,10 @@ class Path(LinearModel):
         super().__init__(X.encoder, last)
         self._set(method=method, stopped_by=stopped_by, epochs=len(marks))
         self._set(steps=steps, losses=losses, rates=rates[1:], batch_size=len(X))
-        self._set(data=bowl.data, loss_name=bowl.loss.name)
         self._set(start=ByName(floats(bowl.original_start), self.names))
-        self._set(centres=floats(bowl.centres), scales=floats(bowl.scales))
+        self._set(centres=tuple(bowl.centres), scales=tuple(bowl.scales))
         self._set(standardized=bowl.standardize, _bowl=bowl, _points=points)
-        self._set(_proof=proof)
+        self._set(data=bowl.data, _proof=proof)
         if X.dropped:
             note = f"Dropped {counted(X.dropped, 'row')} with a missing value."
             self._set(notes=(note,))
@@ -135,11 +129,6 @@ class Path(LinearModel):
     def loss(self) -> Loss:
         """The loss that was lowered."""
         return self._bowl.loss
-
-    @property
-    def scaling(self) -> Scaling:
-        """The exact sums, as `.moments`."""
-        return Scaling(Moments(self.data), False, None)
 
     @cached_property
     def converged(self) -> bool:
@@ -177,7 +166,7 @@ class Path(LinearModel):
         title = f"{self.method} on {model}, {counted(len(self.data.y), 'row')}: "
         title += f"{outcome} after {counted(self.epochs, 'epoch')}"
         first, last = map(number, (self.losses[0], self.losses[-1]))
-        facts = [f"Mean {self.loss_name} loss from {first} to {last}"]
+        facts = [f"Mean {self.loss.name} loss from {first} to {last}"]
         if self.loss.delta:
             facts[0] += f", with delta {number(self.loss.delta)} in the units of y"
         if self.rates:

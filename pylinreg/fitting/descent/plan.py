@@ -30,6 +30,7 @@ Recording = Literal["epoch", "step"]
 
 MAX_EPOCHS = 10_000_000
 WORST_CONDITION = 10_000  # beyond this a run gets only a short try, by default
+_BLURS = {"sums": 1e-15, "numerical": 1e-10, "custom": 1e-11}
 _PATIENCE = 2_500_000  # microseconds
 
 
@@ -59,6 +60,7 @@ class Plan:
             raise InputError(f"momentum must be at least 0 and below 1, not {momentum}")
         self.schedule = None if rate is None else _as_schedule(rate)
         self.gradient = self._gradient_name(gradient)
+        bowl.blur = _BLURS.get(self.gradient, 1e-13)
         if tolerance is not None:
             tolerance = check_positive(tolerance, "tolerance", or_zero=True)
         self.tolerance = tolerance or default_tolerance(bowl, self.noisy)

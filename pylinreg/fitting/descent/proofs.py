@@ -33,30 +33,23 @@ def default_tolerance(bowl: Bowl, noisy: bool) -> float:
     return 1e-7 if bowl.squared and not noisy else 1e-3
 
 
-def proved(
-    bowl: Bowl, w: Vector, noisy: bool, tolerance: float, rate: float, blur: float
-) -> bool:
+def proved(bowl: Bowl, w: Vector, noisy: bool, tolerance: float, rate: float) -> bool:
     """Whether w has arrived, by the proof that suits the run."""
     if not bowl.squared:
         return near_floor(bowl, w, tolerance)
     if noisy:
         return near_least_loss(bowl, w, tolerance)
-    return near_coefficients(bowl, w, tolerance, rate, blur)
+    return near_coefficients(bowl, w, tolerance, rate)
 
 
 def rounding(bowl: Bowl, w: Vector) -> float:
     """A size of residual that a long run of steps in floats cannot tell from 0."""
     size = max(hypot(*map(mul, w, bowl.sizes)), abs(bowl.level) / 1000)
-    return 1e-13 * max(size, 1e-9 * min(bowl.y_size or 1, 1))
+    return max(bowl.blur, 1e-13) * max(size, 1e-9 * min(bowl.y_size or 1, 1))
 
 
-def near_coefficients(
-    bowl: Bowl, w: Vector, tolerance: float, rate: float, blur: float
-) -> bool:
-    """Whether each coefficient's relative error is within the tolerance.
-
-    `blur` is the share by which the gradients that made the steps may be off.
-    """
+def near_coefficients(bowl: Bowl, w: Vector, tolerance: float, rate: float) -> bool:
+    """Whether each coefficient's relative error is within the tolerance."""
     slope = hypot(*bowl.sums_gradient(*bowl.sums, w))
     size = max(hypot(*w), bowl.y_size or 1e-10 * sqrt(bowl.first_height))
     # No curvature is needed to rule out most w: the flattest is below each column's.
@@ -66,7 +59,7 @@ def near_coefficients(
     distance = slope / flattest
     if distance > tolerance * size:
         return False
-    if slope <= size * max(blur * steepest, 1e-15 / (rate or inf)):
+    if slope <= size * max(bowl.blur * steepest, 1e-15 / (rate or inf)):
         return True  # floats allow no more, as when a coefficient is truly 0
     # How far each coefficient in the original units can move when w moves by 1:
     leans = [m / s for m, s in zip(bowl.centres, bowl.scales)]
@@ -102,9 +95,10 @@ def _rounded(bowl: Bowl, g: Vector) -> Vector:
 
 
 def typical_residual(bowl: Bowl, w: Vector, r: Vector) -> float:
-    """The median size of the residuals, apart from the p that any fit can make 0."""
-    sizes = sorted(map(abs, r))[min(len(w), len(r) - 1) :]
-    return float(max(sizes[(len(sizes) - 1) // 2], 10 * rounding(bowl, w)))
+    """Their median size, apart from the p that any fit can make 0; at most the mean."""
+    sizes = sorted(map(abs, r))
+    median = sizes[min((len(r) + len(w) - 1) // 2, len(r) - 1)]
+    return float(max(min(median, sum(sizes) / len(r)), 10 * rounding(bowl, w)))
 
 
 def near_floor(bowl: Bowl, w: Vector, tolerance: float) -> bool:

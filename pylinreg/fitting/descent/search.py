@@ -15,16 +15,13 @@ from functools import partial
 from math import hypot
 
 from pylinreg.book.normal_equations import residuals
+from pylinreg.book.standardizing import root_mean_square
 from pylinreg.book.vector import Vector
 from pylinreg.fitting.descent.bowl import Bowl
 from pylinreg.fitting.descent.losses import Function, squared_loss
 from pylinreg.fitting.descent.path import Path
 from pylinreg.fitting.descent.plan import MAX_EPOCHS
-from pylinreg.fitting.descent.proofs import (
-    default_tolerance,
-    near_floor,
-    near_least_loss,
-)
+from pylinreg.fitting.descent.proofs import default_tolerance, proved
 from pylinreg.support.datasets import generator
 from pylinreg.support.inputs import check_data
 from pylinreg.support.kinds import Missing, Names, Numbers, Predictors
@@ -59,9 +56,7 @@ def random_search(
     bowl = Bowl(data, loss, standardize, start)
     random, marks = generator(seed), []
     w, height = bowl.start, bowl.first_height
-    length = (
-        residuals(bowl.X, bowl.y, w).norm() / len(bowl.y) ** 0.5 / hypot(*bowl.sizes)
-    )
+    length = root_mean_square(residuals(bowl.X, bowl.y, w)) / hypot(*bowl.sizes)
     for epoch in progress(range(check_whole(epochs, "epochs", 0, MAX_EPOCHS)), "epoch"):
         trial = w + Vector(random.normalvariate(0, 1) for _ in w) * length
         if (lower := bowl.height(trial)) < height:
@@ -69,6 +64,5 @@ def random_search(
         else:
             length /= 1.5**0.25
         marks.append((epoch + 1, w, height, length))
-    near = near_least_loss if bowl.squared else near_floor
-    proof = partial(near, bowl, w, default_tolerance(bowl, noisy=True))
+    proof = partial(proved, bowl, w, True, default_tolerance(bowl, noisy=True), length)
     return Path("Random search", bowl, marks, "epochs", proof)

@@ -26,7 +26,6 @@ from pylinreg.support.progress import progress
 
 MAX_STEPS = 100_000  # kept one by one under record="step"
 MAX_SCORING = 20_000_000  # multiplications spent on the losses of those steps
-_BLUR = {"sums": 1e-15, "numerical": 1e-10, "custom": 1e-10}  # rounding in a gradient
 _CHECK_GRADIENT = "the gradient may not be that of the loss; try check_gradient on it"
 
 
@@ -39,11 +38,9 @@ class Supervisor:
         self.plan, self.bowl, self.by_step = plan, plan.bowl, by_step
         n, p = len(self.bowl.y), len(self.bowl.columns)
         self.per_epoch = -(-n // plan.size)
-        self.limit = min(
-            MAX_STEPS, MAX_SCORING // (p * (p if self.bowl.squared else n))
-        )
-        if not by_step:  # a few are kept anyway, in case the first epoch overflows
-            self.limit = min(self.limit, 1000)
+        affordable = MAX_SCORING // (p * (p if self.bowl.squared else n))
+        # Some steps are always kept, in case the first epoch overflows.
+        self.limit = min(MAX_STEPS if by_step else 1000, affordable)
         self.early_steps: list[Vector] = []
         self.trail = [self.bowl.start]  # w after each epoch
         self.heights = [self.bowl.first_height]
@@ -72,8 +69,7 @@ class Supervisor:
                 print(f"epoch {epoch}: loss {heights[-1]:.6g}", file=sys.stderr)
             if callback is not None:
                 w = tuple(self.bowl.original(self.trail[-1]))
-                answer = callback(Epoch(epoch, w, heights[-1], self.rates[-1]))
-                if answer is True or getattr(answer, "item", bool)() is True:  # numpy's
+                if callback(Epoch(epoch, w, heights[-1], self.rates[-1])) is True:
                     return self._path("callback")
             if plan.early and epoch in due and self._proof()():
                 return self._path("tolerance")
@@ -82,24 +78,24 @@ class Supervisor:
         return self._path("epochs")
 
     def _run_epoch(self) -> None:
-        steps: Iterator[Vector] = islice(self.descent, self.per_epoch)
         w = self.trail[-1]
         try:
-            if self.per_epoch > 1 and len(self.early_steps) < self.limit:
-                self.early_steps += islice(steps, self.limit - len(self.early_steps))
-                w = self.early_steps[-1]
-            w = last(chain([w], steps))
+            w = next(self.descent) if self.per_epoch == 1 else self._take_steps()
             height = self.bowl.height(w)
         except OverflowError:  # from a loss or a gradient that uses ** or exp
             height = inf
         self.trail.append(w)
         self.heights.append(height)
 
+    def _take_steps(self) -> Vector:
+        steps = islice(self.descent, self.per_epoch)
+        self.early_steps += islice(steps, self.limit - len(self.early_steps))
+        return last(chain(self.early_steps[-1:], steps))
+
     def _proof(self) -> Callable[[], bool]:
         plan, rate = self.plan, self.rates[-1] if self.rates else 0.0
-        blur = _BLUR.get(plan.gradient, 1e-13)
         w = self.trail[-1]
-        return partial(proved, self.bowl, w, plan.noisy, plan.tolerance, rate, blur)
+        return partial(proved, self.bowl, w, plan.noisy, plan.tolerance, rate)
 
     def _marks(self, by_step: bool) -> list[Mark]:
         """The early steps one by one, if they are wanted, and then each epoch's end."""
@@ -123,16 +119,11 @@ class Supervisor:
         path = Path(plan.method, self.bowl, marks, stopped_by, self._proof())
         notes = path.notes
         if by_step and steps > len(marks):
-            notes += (
-                f"Only the first {self.limit:,} steps are kept, then each epoch.",
-            )
+            notes += (f"After {self.limit:,} steps, only each epoch is kept.",)
         batches: list[Any] = self.order.first or [range(plan.size)] * FIRST_STEPS
+        even = not plan.schedule
         first_steps = tuple(
-            Step(
-                rows,
-                self.rates[i // k],
-                1.0 if plan.schedule else len(rows) / plan.size,
-            )
+            Step(rows, self.rates[i // k], len(rows) / plan.size if even else 1.0)
             for i, rows in enumerate(batches[:steps])
         )
         return path.copy_with(
@@ -193,10 +184,9 @@ class Supervisor:
             cause = _CHECK_GRADIENT
         elif plan.schedule:
             cause = "the rate is too small to arrive, or too large to settle; omit it"
-        elif bowl.squared:
-            cause = "the tolerance is out of reach; relax it"
         else:
-            cause = "the tolerance is out of reach, or the loss is not convex; relax it"
+            doubt = "" if bowl.squared else ", or the loss is not convex"
+            cause = f"the tolerance is out of reach{doubt}; relax it"
         return ConvergenceError(
             f"descent did not converge in {plan.epochs:,} epochs: {cause}, or give "
             "epochs= to see how far it gets, or use ols() for exact least squares",
