@@ -233,7 +233,7 @@ def test_a_public_name_has_an_example_and_a_real_signature(name):
         ):
             signature = inspect.signature(function)
             assert not re.search(r"\bAny\b", str(signature)), function
-            if function.__name__ != "set_params":  # scikit-learn calls it so
+            if function.__name__ not in ("set_params", "copy_with"):  # take any field
                 assert "**" not in str(signature), function
 
 

@@ -37,14 +37,14 @@ def draw_rows(n: int, uniform: Callable[[], float]) -> list[int]:
 
     Some rows come twice, and about a third not at all.
 
-    >>> draw_rows(4, [0.6, 0.1, 0.9, 0.7].pop)
+    >>> draw_rows(4, [0.6, 0.1, 0.9, 0.7].pop)  # pop takes from the right
     [2, 3, 0, 2]
     """
     return [int(n * uniform()) for _ in range(n)]
 
 
 def spread(values: Vector) -> float:
-    """The *standard deviation*: s, for a fit that has nothing but the mean.
+    """The standard deviation, but over n - 1, as for a fit of the mean alone.
 
     >>> round(spread(Vector([1, 3, 5])), 10)  # √((4 + 0 + 4) / 2)
     2.0

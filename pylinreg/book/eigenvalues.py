@@ -1,14 +1,16 @@
 """The eigenvalues of a symmetric matrix.
 
 A symmetric matrix stretches space along some directions that are at right angles to
-each other. The stretch factors are its *eigenvalues*. For us they will describe the
-bowl of the loss: the largest is its steepest curvature, which limits the size of a
-step downhill, and the smallest is its flattest, which sets how long the walk takes.
+each other. Along each, A v = λ v, and the factors λ, of any sign, are its
+*eigenvalues*. For us they will describe the bowl of the loss: the largest is its
+steepest curvature, which limits the size of a step downhill, and the smallest is its
+flattest, which sets how long the walk takes.
 
-We find them by counting. Sylvester's law of inertia says that A = L D Lᵀ has as many
-negative eigenvalues as D has negative pivots. Subtracting t from the diagonal lowers
-every eigenvalue by t, so the pivots of that matrix tell how many eigenvalues of A lie
-below t. Halving an interval again and again then traps any one of them.
+We find them by counting. Sylvester's law of inertia, which we take on trust, says that
+A = L D Lᵀ has as many negative eigenvalues as D has negative pivots. Subtracting t from
+the diagonal lowers every eigenvalue by t, so the pivots of that matrix tell how many
+eigenvalues of A lie below t. Halving an interval again and again then traps any one of
+them.
 
 Each count is cheap if A has entries only on and next to its diagonal. Mirrors applied
 to both its rows and its columns bring it to that form, and change no eigenvalue.
@@ -43,7 +45,9 @@ def tridiagonal(A: Matrix) -> list[tuple[float, float]]:
 def count_below(band: list[tuple[float, float]], t: float) -> int:
     """How many eigenvalues lie below t: the negative pivots of A - t I.
 
-    >>> [count_below([(2, 0), (2, 1)], t) for t in (0.5, 1.5, 3.5)]  # they are 1 and 3
+    Each is diagonal - t - left² / the one before. [[2, 1], [1, 2]] has 1 and 3:
+
+    >>> [count_below([(2, 0), (2, 1)], t) for t in (0.5, 1.5, 3.5)]
     [0, 1, 2]
     """
     count, pivot = 0, 1.0

@@ -8,9 +8,11 @@ on the way back up:
     2x +  y =  5        2x + y = 5        y = 3
     4x + 5y = 19            3y = 9        x = (5 - 3) / 2 = 1
 
-The numbers that we divide by, 2 and 3 here, are the *pivots*. If no equation is left
-that has the next unknown in it, then some equation said nothing new, and there is no
-single solution. Such a matrix is *singular*.
+Here A is [[2, 1], [4, 5]] and b is [5, 19]. The numbers that we divide by, 2 and 3
+here, are the *pivots*. If no equation is left that has the next unknown in it, then
+some equation repeats or contradicts the others, and there is no single solution. Such a
+matrix is *singular*: one of its columns is a *combination* of the others, a sum of
+multiples of them.
 """
 
 from __future__ import annotations
@@ -30,7 +32,7 @@ def rounding(x: Number) -> Number:
     (2.220446049250313e-16, Fraction(0, 1))
     """
     one = 0 * x + 1
-    return abs((one * 4 / 3 - one) * 3 - one)
+    return abs((one * 4 / 3 - one) * 3 - one)  # 0, unless 4 / 3 was rounded
 
 
 def clear(row: Vector, pivot_row: Vector, k: int) -> tuple[Number, Vector]:
@@ -115,14 +117,15 @@ def inverse(A: Matrix) -> Matrix:
 class Elimination:
     """Elimination for a symmetric matrix, such as XᵀX, one row at a time.
 
-    Keep the pivots on the diagonal of a matrix D, and the multiples that were
-    subtracted in a matrix L. Together they rebuild a symmetric A, as A = L D Lᵀ:
+    Keep the multiples that were subtracted in a matrix L, with ones on its diagonal.
+    Adding them back rebuilds A, so A = L U, where U is what elimination left. Pull the
+    pivots out of U's rows into a diagonal D. If A is symmetric, what remains is Lᵀ:
 
         | 2   4 |     | 1  0 |   | 2  0 |   | 1  2 |
         | 4  11 |  =  | 2  1 | @ | 0  3 | @ | 0  1 |
 
     Now let A grow by a row a and its mirror image, with c in the new corner. L grows
-    by a row m, and D by a pivot d. Multiplying out the larger factors gives
+    by a row m, and D by a pivot d. The last row of L D Lᵀ must be a and c, so
 
         L (D m) = a,    which we solve from the top down, and    d = c - m·(D m)
 

@@ -1,6 +1,6 @@
 """Testing several coefficients at once.
 
-A t test asks about one coefficient. But a curve a + b x + c x² has two for x, and the
+A t value asks about one coefficient. But a curve a + b x + c x² has two for x, and the
 question "does x matter?" is about both. There are two ways to ask it.
 
 *Fit twice*, with and without the q columns in question. The smaller model is then a
@@ -9,8 +9,8 @@ special case of the larger, or *nested* in it, and F measures how far the SSE fa
     F = ((SSE of the smaller - SSE of the larger) / q) / s²
 
 *Or fit once*, and see how far the coefficients are from what is claimed. A claim such
-as w₁ = w₂ is a dot product, (0, 1, -1)·w = 0. Stack q claims as the rows of a matrix,
-and they read R w = r. Our estimates miss them by the *gaps* g = R w - r. A row a of R
+as β₁ = β₂ is a dot product, (0, 1, -1)·β = 0. Stack q claims as the rows of a matrix,
+and they read R β = k. Our estimates miss them by the *gaps* g = R w - k. A row a of R
 gives a gap with the variance aᵀV a, so together the gaps have the covariance
 
     C = R V Rᵀ
@@ -47,7 +47,7 @@ def nested_f(sse_smaller: Number, sse_larger: Number, q: int, s2: Number) -> Num
 def wald_parts(g: Sequence[Number], C: Elimination) -> list[Number]:
     """Each claim's t², once the claims before it are taken for granted.
 
-    Solving L D m = g gives the unrelated gaps as D m, so each t² is (d m)² / d.
+    Solving L D m = g gives the unrelated gaps as D m, so each t² is (d m)² / d = m² d.
 
     >>> wald_parts([2, 3], Elimination([[4, 0], [0, 1]]))  # 2² / 4 and 3² / 1
     [1.0, 9.0]

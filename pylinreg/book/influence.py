@@ -14,8 +14,9 @@ the row out lowers the SSE by r times its left-out error, that is by
 
 A surprising row need not matter. *Cook's distance* asks how far all the fitted values
 would move without it. That is the same as moving its y by its left-out error, d. The
-fitted values then move by d times a column of X (XᵀX)⁻¹Xᵀ, whose squares add up to h.
-So the squared moves add up to d² h, and we count them in units of p s²:
+fitted values then move by d times a column of X (XᵀX)⁻¹Xᵀ, whose squares add up to h,
+since the fitted value's variance is σ²h. So the squared moves add up to d² h, and we
+count them in units of p s²:
 
     D = d² h / (p s²) = u² h / (p (1 - h))
 
@@ -52,7 +53,7 @@ def share_of_sse_left(u: Number, df: int) -> Number:
 def externally_studentized(u: float, df: int, share_left: float) -> float:
     """u again, with the s of the other rows, which have one degree of freedom fewer.
 
-    With normal noise it follows Student's t, so beyond 3 or so it is a surprise.
+    With normal noise it follows Student's t, so with many rows, beyond 3 is a surprise.
 
     >>> round(externally_studentized(-1.62, df=3, share_left=0.125), 2)
     -3.74

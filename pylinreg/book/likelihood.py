@@ -1,8 +1,9 @@
 """Maximum likelihood: why the loss is the *square* of the residual.
 
-Suppose that each y is its prediction x·w plus *normal* noise, whose typical size is σ,
-sigma. Count a residual in sigmas, as u = r / σ. The bell curve's height there is the
-row's *density*, which is high if the row is unsurprising:
+Suppose that each y is its prediction x·w plus random noise from the bell curve, called
+*normal* (no right angle is meant), whose typical size is σ, sigma. Count a residual in
+sigmas, as u = r / σ. The bell curve's height there is the row's *density*, which is
+high if the row is unsurprising:
 
     exp(-u² / 2) / (σ √(2π))
 
@@ -18,16 +19,17 @@ But σ need not be the same in every row: large houses stray further than small 
 give log σ predictors of its own, a row z with coefficients g, as in log σ = z·g. The
 logarithm keeps σ positive, and a constant σ is the case where z is just 1.
 
-To find the top of ℓ we climb. Its gradient is called the *score*, and minus its second
-derivative, which says how sharply it bends, the *information*. Raising w lowers u at
-the rate x / σ, and raising g lowers it at the rate u z. So, by the chain rule:
+To find the top of ℓ we climb. Its gradient is called the *score*, and minus the table
+of its second derivatives in each pair of coefficients, which says how sharply it bends,
+the *information*. Raising w lowers u at the rate x / σ, and raising g lowers it at the
+rate u z. So, by the chain rule:
 
                score           information
     for w      Σ u x / σ       Σ x xᵀ / σ²      (x xᵀ is the matrix of products xⱼ xₖ)
     for g      Σ (u² - 1) z    Σ 2 u² z zᵀ
 
 A parabola with a given slope and bend has its top slope / bend away. *Newton's method*
-steps there, and so needs no learning rate:
+steps there, and so needs no rate:
 
     step = information⁻¹ score
 
@@ -99,7 +101,7 @@ def information_of_w(X: Matrix, sigmas: Vector) -> Matrix:
 
 
 def information_of_g(Z: Matrix, u_squared: Vector) -> Matrix:
-    """Σ 2 u² z zᵀ. With u² at its average of 1, it is named after Fisher.
+    """Σ 2 u² z zᵀ. With u² at its average of 1, it is the *Fisher information*.
 
     >>> information_of_g(Matrix([[1], [1], [1]]), Vector([1, 1, 1]))  # 2n
     Matrix([[6]])
@@ -113,7 +115,7 @@ def sigma_factors(Z: Matrix, u: Vector) -> Vector:
 
     In g, ℓ is only roughly a parabola, and a long step may overshoot. So we shorten
     one that would more than double or halve any sigma. A millionth added to u² keeps
-    the information from being 0 where the residuals are.
+    the information above 0 when the residuals are 0.
 
     >>> [round(f, 3) for f in sigma_factors(Matrix([[1]]), Vector([2]))]  # exp(3 / 8)
     [1.455]
@@ -172,7 +174,9 @@ def climb(
 def likeliest(
     X: Matrix, y: Vector, sigma: float | None = None, Z: Matrix | None = None
 ) -> tuple[Vector, Vector]:
-    """The w and the sigmas at the top. Two groups, which stray by 1 and by 10:
+    """The w and the sigmas at the top.
+
+    A column of 0 and 1 tells two groups apart, which stray by 1 and by 10:
 
     >>> X, y = Matrix([[1, 0], [1, 0], [1, 1], [1, 1]]), Vector([4, 6, 10, 30])
     >>> w, sigmas = likeliest(X, y, Z=X)

@@ -1,12 +1,12 @@
 """The best straight line through some points.
 
 A line predicts a + b x. It misses each point by the *residual* y - (a + b x), and
-*least squares* calls a line best when the sum of these squared errors, the SSE, is
-smallest. Writing Σ for a sum over the points:
+*least squares* calls a line best when the sum of their squares, the SSE (E for error),
+is smallest. Writing Σ for a sum over the points:
 
     SSE(a, b) = Σ (y - a - b x)²
 
-At the bottom of this bowl both derivatives are 0:
+At the bottom of this bowl the derivative in each, with the other held still, is 0:
 
     d SSE / da = -2 Σ (y - a - b x)   = 0
     d SSE / db = -2 Σ (y - a - b x) x = 0
@@ -74,7 +74,7 @@ def fit_line(x: Vector, y: Vector) -> tuple[Number, Number]:
 
 
 def correlation(Sxx: Number, Sxy: Number, Syy: Number) -> Number:
-    """r = Sxy / √(Sxx Syy), which lies from -1 to 1 whatever the units.
+    """Sxy / √(Sxx Syy), which lies from -1 to 1 whatever the units.
 
     It is the slope that the line would have if x and y were equally spread out. It is
     1 or -1 only when the points lie on the line.

@@ -6,12 +6,15 @@ dot product of every row with the coefficients w, which makes all the prediction
     | 1  2 |   | 10 |     | 1*10 + 2*1 |     | 12 |
     | 1  3 | @ |  1 |  =  | 1*10 + 3*1 |  =  | 13 |
 
-The product of two matrices, A B, holds the dot product of every row of A with every
-column of B.
+The product of two matrices, A B, holds in its row i and column j the dot product of row
+i of A with column j of B.
 
 The *transpose* Xᵀ, or `X.T`, turns columns into rows. So Xᵀy takes the dot product of
 every *column* with a vector y, and XᵀX holds the dot product of every column with every
-other. Those two are all that least squares will need.
+column. Those two are all that a fit will need.
+
+A vector counts as one column, so aᵀb is a·b. Writing out the sums shows two more rules:
+(A B) C = A (B C), and (A B)ᵀ = BᵀAᵀ.
 """
 
 from __future__ import annotations

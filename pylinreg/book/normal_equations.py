@@ -4,17 +4,19 @@ Each of the n rows of X is now one case, and each of its p columns one *predicto
 a coefficient per column, the predictions are X w, and the residuals r = y - X w. An
 intercept is just the coefficient of one more column, all ones.
 
-Raising wⱼ by 1 lowers each residual rᵢ by xᵢⱼ. So the SSE, Σ rᵢ², has the derivative
--2 Σ rᵢ xᵢⱼ, which is -2 times the dot product of r with column j. At the best w that is
-0 for every j: the residuals are at right angles, or *normal*, to every column.
+Raising wⱼ by 1 lowers each residual rᵢ by xᵢⱼ, which is X[i, j]. So the SSE, Σ rᵢ², has
+the derivative -2 Σ rᵢ xᵢⱼ, which is -2 times the dot product of r with column j. At the
+best w that is 0 for every j: the residuals are at right angles, or *normal*, to every
+column.
 
     Xᵀ(y - X w) = 0,    that is,    XᵀX w = Xᵀy
 
 These are the *normal equations*: p equations for the p coefficients, however many rows
 there are. Their solution is written w = (XᵀX)⁻¹Xᵀy.
 
-As a picture: all possible predictions X w fill a plane, and y sticks out of it. The
-nearest point of the plane is the one straight below y, its shadow or *projection*.
+Picture three rows and two columns: all possible predictions X w fill a plane, and y
+sticks out of it. The nearest point of the plane is the one straight below y, its shadow
+or *projection*.
 
 If one column is a combination of others, the columns are *collinear*. Many w then make
 the same predictions, and XᵀX is singular.

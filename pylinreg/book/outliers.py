@@ -2,7 +2,7 @@
 
 The normal equations say that Σ r x = 0, over the rows x and their residuals r. Each row
 pulls in proportion to its residual, so one mistyped y can pull as hard as it likes.
-Huber's loss caps the pull at a limit, and its best fit has
+Huber's loss caps the pull at a limit, δ, and its best fit has
 
     Σ (r, clipped to ±limit) x = 0
 
@@ -12,7 +12,8 @@ depend on the residuals, which depend on the fit, so we go round: fit, reweigh, 
 again, until nothing changes. This is *iteratively reweighted least squares*.
 
 The limit must suit the units of y, so it is k times the scale s of the noise. The usual
-k is 1.345, which loses only 5% of the information if the noise is normal after all.
+k is 1.345, which adds only 5% to the coefficients' variance if the noise is normal
+after all.
 
 This guards against a wild y. A row with a wild x still draws the fit to itself, and
 then has a small residual and full weight: look at the leverages for those.
@@ -73,7 +74,8 @@ def huber_sigma(r: Vector, weights: Vector, p: int) -> float:
 
     The noise in the equations is that of the clipped residuals. But when the fit moves,
     only the share m of the rows that are inside the limit pull back any harder, so it
-    must move 1 / m times as far. The last factor is Huber's correction for few rows.
+    must move 1 / m times as far. The last factor, Huber's correction for few rows, we
+    take on trust.
 
     With no row clipped it is the usual sigma, here √(4 / 3):
 

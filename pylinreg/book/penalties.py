@@ -18,12 +18,12 @@ The lasso's |w| has a corner at 0, where a coefficient can come to rest: the las
 *selects* columns. There is no formula for all the coefficients, but there is for one,
 with the others held still. The derivative for wⱼ is
 
-    Gⱼⱼ wⱼ - z ± λ,    where z = cⱼ - Σ Gⱼₖ wₖ over every k but j
+    Gⱼⱼ wⱼ - pull ± λ,    where pull = cⱼ - Σ Gⱼₖ wₖ over every k but j
 
-and ± is the sign of wⱼ. Think of z as the data's pull on wⱼ, and of λ as friction. If
-|z| ≤ λ, the loss rises on both sides of 0. Otherwise the derivative is 0 at
+and ± is the sign of wⱼ. The data pull on wⱼ, and λ acts as friction. If
+|pull| ≤ λ, the loss rises on both sides of 0. Otherwise the derivative is 0 at
 
-    wⱼ = (z moved toward 0 by λ) / Gⱼⱼ
+    wⱼ = (the pull moved toward 0 by λ) / Gⱼⱼ
 
 Neither method gives p-values. Both pull the estimates toward 0 on purpose, by an
 amount that depends on the unknown truth, so an interval around an estimate would not
@@ -53,13 +53,13 @@ def ridge_coefficients(G: Matrix, c: Vector, penalty: Number) -> Vector:
     return Vector(Elimination(G + penalty * Matrix.identity(len(G))).solve(c))
 
 
-def soft_threshold(z: Number, penalty: Number) -> Number:
-    """z moved toward 0 by the penalty, but not past it.
+def soft_threshold(pull: Number, penalty: Number) -> Number:
+    """The pull moved toward 0 by the penalty, but not past it.
 
-    >>> [soft_threshold(z, penalty=2) for z in (-5, -1, 1, 5)]
+    >>> [soft_threshold(pull, penalty=2) for pull in (-5, -1, 1, 5)]
     [-3, 0, 0, 3]
     """
-    return z - max(-penalty, min(z, penalty))
+    return pull - max(-penalty, min(pull, penalty))
 
 
 def coordinate_sweep(G: Matrix, c: Vector, w: Vector, penalty: Number) -> Vector:
@@ -86,6 +86,6 @@ def coordinate_sweep(G: Matrix, c: Vector, w: Vector, penalty: Number) -> Vector
     """
     new = list(w)
     for j, row in enumerate(G):
-        z = c[j] - dot(row, new) + row[j] * new[j]
-        new[j] = soft_threshold(z, penalty) / row[j]
+        pull = c[j] - dot(row, new) + row[j] * new[j]
+        new[j] = soft_threshold(pull, penalty) / row[j]
     return Vector(new)

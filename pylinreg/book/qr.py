@@ -5,18 +5,20 @@ on X itself, and it is what most statistics programs do.
 
 It uses reflections, which keep every length and so cannot magnify rounding. A mirror
 through the origin is described by the vector v of length 1 at right angles to it. The
-part of x along v is (v·x) v, and reflecting x turns that part around:
+part of x along v is (v·x) v, since the rest has a dot product of 0 with v. Reflecting x
+turns that part around:
 
     x  ->  x - 2 (v·x) v
 
 The mirror half way between x and the first axis lays x on that axis, so that all its
 other entries become 0. Householder's method does that to the first column of X, then to
 the second from its second entry down, and so on. What is left is a triangle R above
-rows of zeros. The mirrors together act as a matrix Q, whose columns have length 1 and
-are at right angles, and X = Q R.
+rows of zeros. Undoing the mirrors turns R back into X = Q R, where the columns of Q
+have length 1 and are at right angles.
 
-Reflect y in the same mirrors, and the residuals keep their length. Now w can only
-affect their top p entries, and the best it can do is to make those 0:
+Reflect y in the same mirrors, and its top p entries become Qᵀy. The residuals keep
+their length. Now w can only affect their top p entries, and the best it can do is to
+make those 0:
 
     R w = Qᵀy
 
@@ -39,11 +41,12 @@ from pylinreg.support.errors import ShapeError, SingularError
 def mirror(x: Vector, k: int = 0) -> Vector:
     """The mirror that clears x below entry k, and leaves the entries above k alone.
 
-    Two mirrors would do, one for each end of the axis. We take the far end, because
-    the near one subtracts nearly equal numbers when x is close to the axis already.
+    Its v runs from x's image on the axis to x. Two mirrors would do, one for each end
+    of the axis. We take the far end, because the near one subtracts nearly equal
+    numbers when x is close to the axis already.
 
     >>> x = Vector([3.0, 4.0])
-    >>> [round(entry, 10) + 0 for entry in reflect(x, [mirror(x)])]
+    >>> [round(entry, 10) + 0 for entry in reflect(x, [mirror(x)])]  # + 0: no -0.0
     [-5.0, 0.0]
     """
     length = Vector(x[k:]).norm()

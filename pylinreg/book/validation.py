@@ -10,8 +10,9 @@ fold in its turn. Every row is then predicted once, by a fit that never saw it:
 
     error = Σ (y - its prediction from the other folds)² / n
 
-Here the truth is a cubic, and we fit polynomials. The error on the fitted rows falls
-with every degree, while the cross-validated error is lowest at 3:
+Here the truth is a cubic, and we fit polynomials, with columns x, x² and so on. The
+error on the fitted rows falls with every degree, while the cross-validated error is
+lowest at 3:
 
 >>> from pylinreg import cross_validate, datasets, ols, polynomial
 >>> x, y, _ = datasets.curved(rows=30)

@@ -1,16 +1,18 @@
 """Vectors: lists of numbers that can be added, scaled and multiplied.
 
-A regression has two kinds. A *row* holds what we know about one case, say a house's
-area and its number of rooms. A *column* holds one quantity for all the cases.
+Regression predicts one number, say a price, from others. It has two kinds of vector. A
+*row* holds what we know about one case, say a house's area and its number of rooms. A
+*column* holds one quantity for all the cases.
 
 The operation that matters most is the dot product, written a·b, or `a @ b` in Python:
 
     a·b = a[0] b[0] + a[1] b[1] + ...
 
-A prediction is a dot product, of a row with the *coefficients*: the numbers that a fit
-chooses, such as a price per room. A sum of squares is a dot product, of a vector with
-itself. And two vectors whose dot product is 0 are at right angles, which will turn out
-to be what makes a fit the best one.
+A prediction is a dot product, of a row with the *coefficients*: the numbers that we
+choose to *fit* the data, such as a price per room. A sum of squares is a dot product,
+of a vector with itself. Now draw [3, 4] as an arrow, 3 across and 4 up. If a·b = 0,
+then (a + b)·(a + b) = a·a + b·b, which is Pythagoras: a and b are at right angles. That
+will turn out to be what makes a fit the best one.
 """
 
 from __future__ import annotations
@@ -50,8 +52,8 @@ def is_number(value: object) -> bool:
 class Vector(tuple[Number, ...]):
     """A tuple of numbers whose operators do arithmetic, entry by entry.
 
-    Python turns `a + b` into `a.__add__(b)`, and so on. The methods with an r serve
-    when the vector is on the right, as in `2 * a`, and `__iadd__` for `a += b`.
+    Python turns `a + b` into `a.__add__(b)`, in which `self` is a, and so on. To use
+    vectors you need only the examples: the rest is plumbing.
 
     >>> a, b = Vector([3, 4]), Vector([1, -1])
     >>> a + b, a - 1, 2 * a, a / 2
@@ -107,7 +109,7 @@ class Vector(tuple[Number, ...]):
         >>> Vector([3, 4]).norm()
         5.0
         """
-        # A huge entry's square would overflow, so count in a power of two near it.
+        # sqrt(dot(self, self)), scaled down and back so that no square overflows
         unit = 2.0 ** (frexp(max(map(abs, self), default=1))[1] - 1)
         a = [float(x) / unit for x in self]
         return float(unit * sqrt(dot(a, a)))
