@@ -178,3 +178,34 @@ def test_the_four_methods_agree(kind):
     close(plr.solve_by_qr(X, y, weights=weights), exact, 1e-13)
     x = [row[0] + 1e9 for row in X]
     assert plr.fit_line(x, y) == plr.ols(x, y).coefficients
+
+
+@pytest.mark.parametrize("terms", ["x + g + h", "0 + g + x", "0 + g", "g*x"])
+def test_taking_many_levels_first_changes_no_bit(terms, monkeypatch):
+    draw = random.Random(terms)
+    table = {
+        "g": [f"g{i % 19}" for i in range(95)],
+        "h": draw.choices("abc", k=95),
+        "x": [1.7e9 + draw.gauss(0, 1) for _ in range(95)],
+        "y": [draw.gauss(0, 1) for _ in range(95)],
+    }
+
+    def results():
+        fit = plr.lm(f"y ~ {terms}", table, weights=[1, 2, 0.3, 4, 1] * 19)
+        others = [fit.robust(), fit.clustered(range(95))]
+        return fit, [[*f.standard_errors, *f.covariance[1], f.f_value] for f in others]
+
+    quick, robust = results()
+    monkeypatch.setattr("pylinreg.exact.solution.unrelated_columns", lambda sums: [])
+    plain, expected = results()
+    assert quick.solution.own and not plain.solution.own
+    assert (headline(quick), quick.residuals) == (headline(plain), plain.residuals)
+    assert plr.anova(quick).records() == plr.anova(plain).records()
+    close(robust, expected, 1e-12, 1e-20)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_one_row_at_a_time_gives_the_same_bits(kind):
+    X, y, weights = problem(kind)
+    fit = plr.ols(X, y, weights=weights)
+    assert tuple(fit.predict([row])[0] for row in X) == fit.fitted

@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import repeat
+from itertools import compress, repeat
 from math import frexp, gcd, hypot, trunc
-from operator import mul, truediv
+from operator import mod, mul, truediv
 from typing import Any
 
 from pylinreg.book.exact_sums import binary_places
@@ -78,13 +78,15 @@ class ExactColumn(Frozen, Sequence[Number]):
         return max(map(int.bit_length, self.integers), default=0)
 
     @cached_property
+    def sparse(self) -> list[int] | None:
+        """Where it is not 0, if that is under a tenth, as for one level of many."""
+        rows = None if all(self.integers) else nonzero(self.integers)
+        return None if rows is None or 10 * len(rows) >= len(self) else rows
+
+    @cached_property
     def norm_bits(self) -> int:
         """A length in bits that the root of the integers' sum of squares is within."""
         return self.bits + (len(self).bit_length() + 1) // 2
-
-    def at_face_value(self) -> ExactColumn:
-        """The same numbers, no longer suspected of having been rounded."""
-        return self.copy_with(rounded=False)
 
     def floats(self) -> tuple[float, ...]:
         """Each number as the nearest float."""
@@ -93,7 +95,7 @@ class ExactColumn(Frozen, Sequence[Number]):
 
 def exact(values: Sequence[Number]) -> ExactColumn:
     """Checked numbers of any kind, over one denominator."""
-    if isinstance(values, ExactColumn):
+    if type(values) is ExactColumn:
         return values
     kinds = set(map(type, values))
     if kinds <= {int, bool}:
@@ -101,13 +103,13 @@ def exact(values: Sequence[Number]) -> ExactColumn:
     if kinds <= {float, int, bool} and _below_whole_floats(
         values, norm := hypot(*values)
     ):
-        if not any(value % 1 for value in values):
+        if not any(map(mod, values, repeat(1))):
             return ExactColumn(map(trunc, values))
         smallest = min(map(abs, values)) or min(map(abs, filter(None, values)))
         if (places := binary_places(smallest)) < 1024 - 53:
             scaled = map(mul, values, repeat(2.0**places))
             column = ExactColumn(map(float.__trunc__, scaled), 1 << places, True)
-            column._set(norm_bits=frexp(norm * 1.001)[1] + places)
+            vars(column)["norm_bits"] = frexp(norm * 1.001)[1] + places
             return column
     if not kinds.isdisjoint(COARSE_BITS):
         column = exact([float(v) if isinstance(v, float) else v for v in values])
@@ -139,12 +141,18 @@ def _from_ratios(values: Sequence[Number]) -> ExactColumn:
 def combine(columns: Sequence[ExactColumn], factors: Iterable[Number]) -> ExactColumn:
     """The column factors[0] * columns[0] + factors[1] * columns[1] + ..."""
     scales = exact([Fraction(f) / c.denominator for c, f in zip(columns, factors)])
-    parts = []
-    for column, scale in zip(columns, scales.integers):
-        if scale:
-            parts.append(map(mul, column.integers, repeat(scale)))
-    total = map(sum, zip(*parts)) if parts else repeat(0, len(columns[0]))
+    pairs = [(c, scale) for c, scale in zip(columns, scales.integers) if scale]
+    parts = [map(mul, c.integers, repeat(f)) for c, f in pairs if c.sparse is None]
+    total = list(map(sum, zip(*parts))) if parts else [0] * len(columns[0])
+    for column, scale in pairs:
+        for i in column.sparse or ():
+            total[i] += scale * column.integers[i]
     return ExactColumn(total, scales.denominator, max(c.rounded for c in columns))
+
+
+def nonzero(values: Sequence[Number]) -> list[int]:
+    """The positions of the values that are not 0."""
+    return list(compress(range(len(values)), values))
 
 
 def floats(values: Sequence[Number]) -> tuple[float, ...]:

@@ -6,7 +6,7 @@ with A cut to the digits that its cancelling needs.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import repeat
 from math import nan
@@ -16,16 +16,16 @@ from pylinreg.book.leverage import left_out_error, leverage, residual_share
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.standard_errors import variance_at
 from pylinreg.book.vector import Vector
-from pylinreg.exact.columns import ExactColumn, exact, floats, take
+from pylinreg.exact.columns import ExactColumn, exact, floats, nonzero, take
 from pylinreg.exact.decimals import precision, to_decimal
 from pylinreg.exact.packing import Columns, quadratic_form
-from pylinreg.exact.patterns import bands, mostly_zero, nonzero
+from pylinreg.exact.patterns import bands
 from pylinreg.exact.solution import Solution
 from pylinreg.support.inputs import Data
 
 Floats = tuple[float, ...]
 _FEW_ROWS = 5
-_NEAR_ONE = 0.999  # beyond this, the float 1 - h would have under 13 digits
+_NEAR_ONE = 0.99  # beyond this, the float 1 - h would have under 14 digits
 
 
 def leverages(solution: Solution, data: Data) -> tuple[Floats, Floats]:
@@ -69,21 +69,50 @@ def shares(
     """xᵀA x for each row, times any weight, to within 2⁻ᵇⁱᵗˢ of its xᵀ(XᵀX)⁻¹x."""
     n = len(columns[0])
     with precision(solution.digits):
-        if n <= _FEW_ROWS or sum(map(mostly_zero, columns)) > 0.8 * len(columns) > 20:
-            scales = map(to_decimal, weights or repeat(1))
-            found = (share_at(A, columns, i) * w for i, w in zip(range(n), scales))
-            return list(floats(list(found)))
+        used = sum(n if c.sparse is None else len(c.sparse) for c in columns) / (n or 1)
+        if n <= _FEW_ROWS or used**2 < len(columns):
+            found = (
+                _without_zeros(A, columns)
+                if n > _FEW_ROWS
+                else (share_at(A, columns, i) for i in range(n))
+            )
+            return list(
+                floats(
+                    list(
+                        found
+                        if weights is None
+                        else map(mul, found, map(to_decimal, weights))
+                    )
+                )
+            )
         result = [0.0] * n
         for rows, parts, shifts in bands(columns):
             units = [Decimal(1 << s) / c.denominator for s, c in zip(shifts, columns)]
             finest = min(map(mul, units, solution.reach)) / solution.spread
             scale = 1 << bits + int(1 / finest**2).bit_length()
-            form = ExactColumn(quadratic_form(whole(A, units, scale), parts), scale)
+            forms = ExactColumn(quadratic_form(whole(A, units, scale), parts), scale)
             if weights is not None:
-                form *= exact(take(weights, rows))
-            for i, value in zip(rows, form.floats()):
+                forms *= exact(take(weights, rows))
+            for i, value in zip(rows, forms.floats()):
                 result[i] = value
         return result
+
+
+def _without_zeros(A: Matrix, columns: Columns) -> Iterator[Decimal]:
+    rows: list[dict[int, Decimal]] = [{} for _ in columns[0].integers]
+    for j, c in enumerate(columns):
+        for i in range(len(rows)) if c.sparse is None else c.sparse:
+            rows[i][j] = Decimal(c.integers[i]) / c.denominator
+    return map(form, repeat(list(map(tuple, A))), rows)
+
+
+def form(A: Matrix | Sequence[Sequence[Decimal]], x: Mapping[int, Decimal]) -> Decimal:
+    """xᵀA x, for an x that is given as its entries other than 0."""
+    total = Decimal(0)
+    for j, a in x.items():
+        row = A[j]
+        total += a * sum([row[k] * b for k, b in x.items()])
+    return total
 
 
 def whole(A: Matrix, units: Sequence[Decimal], scale: int) -> list[list[int]]:

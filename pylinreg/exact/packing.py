@@ -18,7 +18,7 @@ from operator import add, and_, lshift, mul, rshift, sub
 from pylinreg.book.exact_sums import table_of_sums
 from pylinreg.book.matrix import Matrix
 from pylinreg.exact.columns import ExactColumn, take
-from pylinreg.exact.patterns import bands, mostly_zero, nonzero
+from pylinreg.exact.patterns import bands
 
 _BLOCK_ROWS = 500  # rows packed at once: few enough to stay in the processor's cache
 
@@ -38,7 +38,7 @@ def sums_of_products(columns: Columns, weights: ExactColumn | None = None) -> Lo
     """The book's `table_of_sums` of the columns' integers, by the quickest route."""
     if weights is None and len(columns[0]) * len(columns) ** 2 <= _FEW_PRODUCTS:
         return table_of_sums([column.integers for column in columns])
-    sparse = [k for k, column in enumerate(columns) if mostly_zero(column)]
+    sparse = [k for k, column in enumerate(columns) if column.sparse is not None]
     dense = sorted(set(range(len(columns))).difference(sparse))
     lower = [[0] * k for k in range(1, len(columns) + 1)]
     if dense:
@@ -48,13 +48,15 @@ def sums_of_products(columns: Columns, weights: ExactColumn | None = None) -> Lo
             for j, a, row in zip(dense, shifts, _packed_sums(parts[: len(dense)], w)):
                 for k, b, total in zip(dense, shifts, row):
                     lower[j][k] += total << a + b + shift
+    met: list[list[int]] = [[] for _ in columns[0].integers] if sparse else []
     for k in sparse:  # only the rows where it is not 0 count
-        rows = nonzero(columns[k].integers)
-        x = take(
-            (columns[k] if weights is None else columns[k] * weights).integers, rows
-        )
-        dense.append(k)
-        for j in dense:
+        rows = columns[k].sparse or []
+        x = take(columns[k].integers, rows)
+        if weights is not None:
+            x = list(map(mul, x, take(weights.integers, rows)))
+        for i in rows:
+            met[i].append(k)
+        for j in set(dense).union(*take(met, rows)):
             other = map(columns[j].integers.__getitem__, rows)
             lower[max(j, k)][min(j, k)] = sum(map(mul, x, other))
     return lower

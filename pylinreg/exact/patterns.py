@@ -4,26 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import compress, count, filterfalse, repeat
+from itertools import compress, filterfalse, repeat
 from operator import or_, rshift
 
-from pylinreg.exact.columns import ExactColumn, take
+from pylinreg.book.matrix import Matrix
+from pylinreg.exact.columns import ExactColumn, nonzero, take
 
 _LONG_BITS = 130  # a column of ordinary floats needs about 80
+_MANY = 16
 _NEAR_BITS = 40  # how far the sizes in one band stray from their median
 
 Band = tuple[Sequence[int], Sequence[ExactColumn], Sequence[int]]
 
 
-def mostly_zero(column: ExactColumn) -> bool:
-    """Whether nine values in ten are 0, as in the indicator of one level among many."""
-    values = column.integers
-    return not all(values) and 10 * values.count(0) > 9 * len(values)
-
-
-def nonzero(values: Sequence[int]) -> list[int]:
-    """The positions of the values that are not 0."""
-    return list(compress(count(), values))
+def unrelated_columns(sums: Matrix) -> list[int]:
+    """Many predictors at right angles to each other, such as a category's; or none."""
+    chosen: set[int] = set()
+    if len(sums) > _MANY:
+        met = {k: nonzero(sums[k]) for k in range(1, len(sums) - 1) if sums[k, k]}
+        for k in sorted(met, key=lambda k: len(met[k])):
+            if chosen.isdisjoint(met[k]):
+                chosen.add(k)
+    return sorted(chosen) if len(chosen) >= _MANY else []
 
 
 def bands(columns: Sequence[ExactColumn]) -> Iterator[Band]:

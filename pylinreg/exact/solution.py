@@ -17,20 +17,23 @@ digits in the rare case that a bound is not small enough.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from decimal import Decimal
 from functools import cached_property
-from itertools import starmap
+from itertools import filterfalse, starmap
+from math import gcd
 from operator import mul, neg, truediv
 from typing import Any, NamedTuple
 
 from pylinreg.book.elimination import Elimination
 from pylinreg.book.exact_sums import fit_from_sums
 from pylinreg.book.matrix import Matrix
-from pylinreg.book.vector import dot
-from pylinreg.exact.columns import NOISE, ExactColumn, combine, exact
+from pylinreg.book.standard_errors import total_sum_of_squares
+from pylinreg.book.vector import Vector, dot
+from pylinreg.exact.columns import NOISE, ExactColumn, combine, exact, take
 from pylinreg.exact.decimals import ROUGH, NeedsDigits, precision, to_decimal
 from pylinreg.exact.moments import Moments
+from pylinreg.exact.patterns import unrelated_columns
 from pylinreg.support.design import INTERCEPT, Column, Design, Encoder
 from pylinreg.support.errors import SingularError
 from pylinreg.support.frozen import Frozen
@@ -47,7 +50,7 @@ class _Regression(NamedTuple):
     """One column regressed on the columns kept so far."""
 
     multiples: list[Decimal]
-    coefficients: Sequence[Decimal]
+    coefficients: Sequence[Decimal]  # in the order of the moments
     leftover: Decimal  # the sum of squared residuals
     size: Decimal  # ‖xₖ‖ + Σ |cⱼ| ‖xⱼ‖
     noise: Decimal  # the length of leftover that rounded inputs could cause
@@ -65,29 +68,38 @@ class Relation(NamedTuple):
 class _Attempt:
     """The elimination at one precision."""
 
-    def __init__(self, moments: Moments, digits: int, final: bool) -> None:
+    def __init__(
+        self, moments: Moments, digits: int, final: bool, apart: Sequence[int]
+    ) -> None:
         self.moments, self.final = moments, final
         self.error = Decimal(1).scaleb(6 - digits)  # relative, with room to pile up
-        self.squares = [to_decimal(x) for x in moments.matrix.diagonal()]
+        self.sums = [tuple(row) for row in moments.matrix.rows]
+        self.squares = [to_decimal(row[k]) for k, row in enumerate(self.sums)]
         self.norms = [ROUGH.plus(x).sqrt(ROUGH) for x in self.squares]
         self.noise = [_NOISE * rounded for rounded in moments.rounded]
         self.factors = Elimination()
-        self.kept: list[int] = []
+        self.kept: list[int] = []  # in the order of elimination
+        self.apart = apart
+        for k in apart:  # these have nothing to eliminate
+            self.factors.append([_ZERO] * len(self.kept), self.squares[k])
+            self.kept.append(k)
 
     def regress(self, k: int) -> _Regression:
-        sums, kept, norms = tuple(self.moments.matrix.rows[k]), self.kept, self.norms
-        row = [to_decimal(sums[j]) if sums[j] else _ZERO for j in kept]
+        sums, kept, norms = self.sums[k], self.kept, self.norms
+        row = [to_decimal(sums[j]) for j in kept]
         c, leftover, multiples = fit_from_sums(self.factors, row, self.squares[k])
         size, noise = norms[k], norms[k] * self.noise[k]
         for factor, j in zip(c, kept):
             part = abs(factor) * norms[j]
             size += part
             noise += part * self.noise[j]
-        if leftover <= (30 * noise) ** 2 and self.moments.encoder.degree > 1:
+        if leftover <= 900 * noise * noise and self.moments.encoder.degree > 1:
             from pylinreg.exact.powers import noise_of_powers  # seldom needed
 
             # The powers of x, up to the 30th, are rounded together: a sharper bound.
             noise = noise_of_powers(self.moments, [*kept, k], [*c, -_ONE])
+        if self.apart:
+            c = Vector(x for _, x in sorted(zip(kept, c)))
         return _Regression(multiples, c, leftover, size, noise)
 
     def is_explained(self, fit: _Regression) -> bool:
@@ -120,24 +132,32 @@ class Solution(Frozen):
     explained: Decimal  # total - sse
     flat: bool  # y is constant: the total is only noise
     constant: tuple[Decimal, ...] | None  # coefficients that predict 1 in every row
-    # Column k less what earlier columns explain is X @ directions[k], and its sum of
-    # squares is pivots[k]. These leftovers are at right angles to each other.
-    directions: tuple[tuple[Decimal, ...], ...]
-    pivots: tuple[Decimal, ...]
-    gains: tuple[Decimal, ...]  # how far each column, in its turn, lowers the SSE
+    # The inverse of XᵀX is Σ t tᵀ / pivot over these steps, and `own` on its diagonal.
+    steps: Sequence[tuple[Sequence[Decimal], Decimal]]
+    _gains: Sequence[Decimal]
+    own: dict[int, Decimal]  # for the columns that were taken first, out of turn
     inverse_diagonal: tuple[Decimal, ...]
     norms: tuple[Decimal, ...]  # roughly, the columns' lengths
     reach: tuple[Decimal, ...]  # roughly, the roots of that diagonal
     spread: Decimal  # Σ reach × ‖x‖: how far terms in the coefficients can cancel
 
-    def __init__(self, moments: Moments, collinear: str = "raise") -> None:
+    def __init__(
+        self, moments: Moments, collinear: str = "raise", in_turn: bool = False
+    ) -> None:
         check_choice(collinear, "collinear", ["raise", "drop"])
+        # Taken first, the many levels of a category need no elimination at all.
+        if not in_turn and (apart := unrelated_columns(moments.matrix)):
+            with suppress(SingularError):  # which column is to blame depends on order
+                return self._solve(moments, "raise", apart)
+        self._solve(moments, collinear, ())
+
+    def _solve(self, moments: Moments, collinear: str, apart: Sequence[int]) -> None:
         digits, enough = FIRST_DIGITS, None
         while True:
             try:
                 with precision(digits):
                     final = enough is not None and digits >= enough
-                    attempt = _Attempt(moments, digits, final)
+                    attempt = _Attempt(moments, digits, final, apart)
                     self._set(moments=moments, digits=digits)
                     self._take_columns(attempt, collinear)
                     self._take_response(attempt)
@@ -150,6 +170,25 @@ class Solution(Frozen):
                 enough = FIRST_DIGITS + 2 * longest // 3
                 digits = 2 * digits if final else min(2 * digits, enough)
 
+    @cached_property
+    def _in_turn(self) -> Solution:
+        return Solution(self.moments, in_turn=True)
+
+    @property
+    def directions(self) -> list[Sequence[Decimal]]:
+        """Column k less what earlier columns explain is X @ directions[k]."""
+        return [t for t, _ in (self._in_turn if self.own else self).steps]
+
+    @property
+    def pivots(self) -> list[Decimal]:
+        """The sum of squares of each of those leftovers, which are at right angles."""
+        return [pivot for _, pivot in (self._in_turn if self.own else self).steps]
+
+    @property
+    def gains(self) -> Sequence[Decimal]:
+        """How far each column, in its turn, lowers the SSE."""
+        return (self._in_turn if self.own else self)._gains
+
     @property
     def collinear(self) -> tuple[str, ...]:
         """For each column that was dropped, the reason."""
@@ -158,13 +197,18 @@ class Solution(Frozen):
     def _take_columns(self, attempt: _Attempt, collinear: str) -> None:
         encoder = self.moments.encoder
         names = (INTERCEPT, *encoder.names)
-        directions, relations = [], []
-        for k in range(0 if encoder.intercept else 1, len(names)):
+        every = range(0 if encoder.intercept else 1, len(names))
+        steps, relations = [], []
+        for k in filterfalse(set(attempt.apart).__contains__, every):
             fit = attempt.regress(k)
             if not attempt.is_explained(fit):
                 attempt.factors.append(fit.multiples, fit.leftover)
                 attempt.kept.append(k)
-                directions.append((*map(neg, fit.coefficients), _ONE))
+                t = [*map(neg, fit.coefficients), _ONE]
+                if attempt.apart:
+                    entry = dict(zip([*sorted(attempt.kept[:-1]), k], t))
+                    t = [entry.get(j, _ZERO) for j in every]
+                steps.append((t, fit.leftover))
                 continue
             relations.append(_relation(attempt, fit, names, k))
             if collinear == "raise":
@@ -174,14 +218,13 @@ class Solution(Frozen):
                 )
         if not attempt.kept:
             raise SingularError("every column is 0; there is nothing to fit")
-        self._set(
-            kept=tuple(attempt.kept),
-            names=tuple([names[k] for k in attempt.kept]),
-            directions=tuple(directions),
-            pivots=tuple(attempt.factors.pivots),
-            relations=tuple(relations),
-        )
-        self._set(inverse_diagonal=tuple(starmap(dot, self._inverse_halves())))
+        kept = tuple(sorted(attempt.kept))
+        own = {k - every[0]: 1 / attempt.squares[k] for k in attempt.apart}
+        self._set(kept=kept, names=take(names, kept), steps=steps, own=own)
+        diagonal = list(starmap(dot, self._inverse_halves()))
+        for j in own:
+            diagonal[j] += own[j]
+        self._set(inverse_diagonal=tuple(diagonal), relations=tuple(relations))
 
     def _take_response(self, attempt: _Attempt) -> None:
         fit = attempt.regress(-1)
@@ -195,7 +238,7 @@ class Solution(Frozen):
             tuple([error * spread * r for r in reach]),
             error * fit.size,
         )
-        gains = [m * m * d for m, d in zip(fit.multiples, self.pivots)]
+        gains = [m * m * d for m, d in zip(fit.multiples, attempt.factors.pivots)]
         self._set(
             sse=attempt.sure(fit.leftover, square_error),
             coefficients=tuple(map(attempt.sure, fit.coefficients, errors)),
@@ -205,18 +248,21 @@ class Solution(Frozen):
             spread=spread,
             blur=attempt.error * spread * spread + min(noise * noise, _MOST_BLUR),
             perfect=attempt.is_explained(fit),
-            gains=tuple([g if g > square_error else _ZERO for g in gains]),
+            _gains=tuple([g if g > square_error else _ZERO for g in gains]),
         )
         self._measure_total(attempt, square_error)
 
     def _measure_total(self, attempt: _Attempt, error: Decimal) -> None:
         """Measure y from its mean if the model can fit a constant, or else from 0."""
-        moments, constant = self.moments, None
+        constant = None
         if self.moments.encoder.intercept:
             constant = (_ONE,) + (_ZERO,) * (len(self.kept) - 1)
         elif attempt.is_explained(ones := attempt.regress(0)):
             constant = tuple(ones.coefficients)
-        total = to_decimal(moments.spread_of_y if constant else moments.matrix[-1, -1])
+        n, total = attempt.squares[0], attempt.squares[-1]
+        if constant:
+            sum_y = to_decimal(attempt.sums[0][-1])
+            total = attempt.sure(total_sum_of_squares(n, sum_y, total), error)
         flat = total <= (attempt.noise[-1] * attempt.norms[-1]) ** 2
         alone = constant and len(self.kept) == 1
         explained = Decimal(0) if alone else attempt.sure(total - self.sse, error)
@@ -225,9 +271,9 @@ class Solution(Frozen):
         )
 
     def _inverse_halves(self) -> list[tuple[list[Decimal], list[Decimal]]]:
-        """The columns of T and of D⁻¹T, bottom up. T holds the directions as rows."""
-        rows, pivots = self.directions[::-1], self.pivots[::-1]
-        columns = ([t[j] for t in rows[: len(rows) - j]] for j in range(len(rows)))
+        """The columns of T and of D⁻¹T, bottom up. T holds the steps' t as rows."""
+        rows, pivots = zip(*self.steps[::-1]) if self.steps else ((), ())
+        columns = ([t[j] for t in rows if j < len(t)] for j in range(len(self.kept)))
         return [(column, list(map(truediv, column, pivots))) for column in columns]
 
     @cached_property
@@ -235,9 +281,9 @@ class Solution(Frozen):
         """The inverse of XᵀX, which is Tᵀ D⁻¹ T."""
         with precision(self.digits):
             halves = self._inverse_halves()
-            pairs = enumerate(halves, 1)
+            rows = enumerate(zip(halves, self.inverse_diagonal))
             return Matrix.symmetric(
-                [[dot(a, b) for _, b in halves[:k]] for k, (a, _) in pairs]
+                [[*(dot(a, b) for _, b in halves[:k]), v] for k, ((a, _), v) in rows]
             )
 
     def arithmetic(self) -> AbstractContextManager[Any]:
@@ -255,8 +301,33 @@ class Solution(Frozen):
         Rounded coefficients would not do: on timestamps, an intercept of -1.7e9 has
         to cancel all but the last few digits of the other term.
         """
+        if len(X.rows) == 1 and (value := self._predict_one(X)):
+            return (value,)
         columns = self.columns(X)
         return self._rounded(combine(columns, self.coefficients), columns)
+
+    def _predict_one(self, X: Design) -> float | None:
+        """The same sum with no columns made, unless it is near 0 or out of range."""
+        scale, terms = self._terms
+        row = [1, *[column[0] for column in X.columns]]
+        top, bottom, error = 0, 1, 0.0
+        try:
+            for k, w, doubt in terms:
+                a, b = row[k].as_integer_ratio()
+                if bottom % b:
+                    more = b // gcd(b, bottom)
+                    top, bottom = top * more, bottom * more
+                top += w * a * (bottom // b)
+                error += doubt * abs(a / b)
+            value = top / (bottom * scale)
+        except OverflowError:
+            return None
+        return value if abs(value) > 2 * error else None
+
+    @cached_property
+    def _terms(self) -> tuple[int, list[tuple[int, int, float]]]:
+        w, doubts = exact(self.coefficients), (float(e) + 1e-300 for e in self.errors)
+        return w.denominator, list(zip(self.kept, w.integers, doubts))
 
     def residuals(self, data: Data) -> tuple[float, ...]:
         """y - X w, rounded only at the end."""
@@ -297,7 +368,7 @@ def _relation(
     attempt: _Attempt, fit: _Regression, names: Sequence[str], k: int
 ) -> Relation:
     error = attempt.error.sqrt() * fit.size
-    found = dict(zip(attempt.kept, fit.coefficients))
+    found = dict(zip(sorted(attempt.kept), fit.coefficients))
     shares = {j: abs(c) * attempt.norms[j] for j, c in found.items()}
     involved = [j for j in found if shares[j] > max(100 * fit.noise, error)]
     if not attempt.norms[k]:

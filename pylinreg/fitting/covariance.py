@@ -13,7 +13,7 @@ from pylinreg.book.matrix import Matrix
 from pylinreg.book.standard_errors import covariance, f_statistic, noise_variance
 from pylinreg.book.vector import dot
 from pylinreg.exact.decimals import precision, square_root, to_decimal, to_floats
-from pylinreg.exact.leverages import shares
+from pylinreg.exact.leverages import form, shares
 from pylinreg.exact.solution import Solution
 from pylinreg.probability.distributions import ChiSquared, FisherF, Normal, StudentT
 from pylinreg.support.design import Design
@@ -141,11 +141,6 @@ def _entry(value: Decimal, doubt: Decimal) -> Decimal:
 def apply(claim: Claim, vector: Sequence[Decimal]) -> Decimal:
     """The dot product of a row of R with a vector."""
     return Decimal(dot(claim.values(), map(vector.__getitem__, claim)))
-
-
-def form(V: Matrix, claim: Claim) -> Decimal:
-    """cᵀV c, for a row c of R."""
-    return Decimal(dot(claim.values(), (apply(claim, V[j]) for j in claim)))
 
 
 def wald(

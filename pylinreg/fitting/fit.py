@@ -428,10 +428,6 @@ class Fit(Result):
 
     # Taking the results away
 
-    @property
-    def _level(self) -> float:
-        return self.level
-
     def at_level(self, level: float) -> Fit:
         """The same fit, printing intervals at another level than 0.95."""
         return self.copy_with(level=check_share(level, "level", 0.95))

@@ -6,21 +6,22 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import repeat
-from math import nan
-from operator import rshift
+from itertools import count, repeat
+from math import inf, nan
+from operator import mul, rshift
 
 from pylinreg.book import sandwich as book
 from pylinreg.book.elimination import Elimination
 from pylinreg.book.hypotheses import wald_f, wald_parts
 from pylinreg.book.matrix import Matrix
+from pylinreg.book.standard_errors import variance_at
 from pylinreg.book.vector import Number, Vector, dot
-from pylinreg.exact.columns import ExactColumn, exact, take
+from pylinreg.exact.columns import ExactColumn, exact, floats, take
 from pylinreg.exact.decimals import precision, square_root, to_decimal
-from pylinreg.exact.leverages import leverages, shares, whole
+from pylinreg.exact.leverages import form, leverages, shares, whole
 from pylinreg.exact.packing import quadratic_form, sums_of_products
 from pylinreg.exact.solution import Solution
-from pylinreg.fitting.covariance import UNDEFINED, Claim, Covariance, apply, form, wald
+from pylinreg.fitting.covariance import UNDEFINED, Claim, Covariance, apply, wald
 from pylinreg.support.design import Design
 from pylinreg.support.errors import InputError
 from pylinreg.support.inputs import Data
@@ -32,10 +33,10 @@ from pylinreg.support.values import (
     listing,
 )
 
-Lower = Sequence[Sequence[Decimal]]  # the lower half of a symmetric matrix
+Lower = Sequence[Sequence[Number]]  # the lower half of a symmetric matrix
 # Residuals are floats, so a variance this far below the classical one is only rounding.
 _NOTHING = Decimal("1e-26")
-_FEW_COLUMNS = 5  # up to here the whole sandwich is as quick as its diagonal
+_FEW_COLUMNS = 5  # up to here the plain routes are as quick
 
 
 class Sandwich(Covariance):
@@ -44,6 +45,7 @@ class Sandwich(Covariance):
     filling: Matrix
     blind: tuple[Vector, ...] = ()  # how each row of leverage 1 moves the coefficients
     reason: str = "the fit passes exactly through the rows behind it"  # if undefined
+    rank: float = inf  # the most claims that it could test at once
     robust = True
 
     def __init__(self, solution: Solution, filling: Matrix, label: str) -> None:
@@ -54,7 +56,10 @@ class Sandwich(Covariance):
     def matrix(self) -> Matrix:
         """V itself."""
         with self.solution.arithmetic():
-            V = book.sandwich(self.solution.inverse, self.filling)
+            if self.solution.own:
+                V = self._under_bread(self._under_bread(self.filling).T)
+            else:
+                V = book.sandwich(self.solution.inverse, self.filling)
             return V if self.df else V * UNDEFINED
 
     def variances(self) -> list[Decimal]:
@@ -65,8 +70,35 @@ class Sandwich(Covariance):
     def _variances(self) -> list[Decimal]:
         few = len(self.filling) <= _FEW_COLUMNS or not self.testable
         with self.solution.arithmetic():
-            diagonal = self.matrix.diagonal() if few else self._packed_diagonal()
-            return [self._defined(v, {j: Decimal(1)}) for j, v in enumerate(diagonal)]
+            quick = (
+                self._diagonal_of_levels if self.solution.own else self._packed_diagonal
+            )
+            diagonal = self.matrix.diagonal() if few else quick()
+            claims = ({j: Decimal(1)} for j in count())
+            return list(map(self._defined, diagonal, super().variances(), claims))
+
+    def _bread_of_levels(self) -> tuple[list[Number], Matrix, Matrix]:
+        """With many levels, the bread is a diagonal plus TᵀU, where T has few rows."""
+        own, places = self.solution.own, range(len(self.filling))
+        steps = self.solution.steps or [([Decimal(0) for _ in places], Decimal(1))]
+        T, U = Matrix(t for t, _ in steps), Matrix(Vector(t) / d for t, d in steps)
+        return [own.get(j, 0) for j in places], T, U
+
+    def _under_bread(self, A: Matrix) -> Matrix:
+        own, T, U = self._bread_of_levels()
+        shared: Matrix = T.T @ (U @ A)
+        return Matrix(map(mul, own, A)) + shared
+
+    def _diagonal_of_levels(self) -> list[Decimal]:
+        own, T, U = self._bread_of_levels()
+        UM = U @ self.filling
+        middle, parts = (
+            UM @ U.T,
+            zip(own, self.filling.diagonal(), T.columns, UM.columns),
+        )
+        return [
+            a * a * m + 2 * a * (t @ u) + variance_at(t, middle) for a, m, t, u in parts
+        ]
 
     def _packed_diagonal(self) -> list[Decimal]:
         """bᵀM b for each row b of the bread, scaled to have ones on its diagonal."""
@@ -81,21 +113,21 @@ class Sandwich(Covariance):
     def variance_of(self, claim: Claim) -> Decimal:
         """The variance of a combination of the coefficients; NaN if it is undefined."""
         with self.solution.arithmetic():
-            return self._defined(form(self.matrix, claim), claim)
+            return self._defined(
+                form(self.matrix, claim), super().variance_of(claim), claim
+            )
 
-    def _defined(self, variance: Decimal, claim: Claim) -> Decimal:
+    def _defined(self, variance: Decimal, classical: Decimal, claim: Claim) -> Decimal:
         if not self.df or self._is_blind(claim):
             return UNDEFINED
-        if variance >= _NOTHING * self.noise * form(self.solution.inverse, claim):
+        if variance >= _NOTHING * classical:
             return variance
         return UNDEFINED if self.testable else Decimal(0)
 
     def _is_blind(self, claim: Claim) -> bool:
         """Whether a row of leverage 1 has a share in this combination's variance."""
-        share = sum(apply(claim, pull) ** 2 for pull in self.blind)
-        return bool(
-            share and share > self.solution.blur * form(self.solution.inverse, claim)
-        )
+        share, solution = sum(apply(claim, x) ** 2 for x in self.blind), self.solution
+        return bool(share and share > solution.blur * form(solution.inverse, claim))
 
     @property
     def notes(self) -> tuple[str, ...]:  # type: ignore[override]
@@ -145,50 +177,79 @@ class Sandwich(Covariance):
 
         With centred columns the bread cancels, leaving gᵀM⁻¹g / q, where g is Xᵀy.
         """
-        solution, p = self.solution, len(self.filling)
-        if not self.testable or self.blind or p == bool(solution.constant):
+        solution = self.solution
+        q = len(solution.kept) - bool(solution.constant)
+        if not self.testable or self.blind or not 0 < q <= self.rank:
             return nan
         with precision(solution.digits):
-            M, g, plain = _without_constant(solution, self.filling)
-            factors = Elimination()
-            for row, classical in zip(M, plain):
-                m, pivot = factors.reduce(row, row[-1])
-                if pivot <= _NOTHING * self.noise * classical:
-                    return nan
-                factors.append(m, pivot)
-            return float(wald_f(wald_parts(g, factors))) if solution.explained else 0.0
+            places, centred, g = _centring(solution)
+            M, value = centred(self.filling), None
+            if q > _FEW_COLUMNS:  # floats will do, so long as no pivot cancels much
+                units = Vector(take(solution.reach, places)) / square_root(self.noise)
+                A = [
+                    [float(x * a * b) for x, b in zip(row, units)]
+                    for row, a in zip(M, units)
+                ]
+                value = _wald_f(
+                    A, floats(units * g), [row[-1] / 500 + 1e-12 for row in A]
+                )
+            if value is None:
+                plain = _centred_pivots(solution, places, centred)
+                value = _wald_f(M, g, [_NOTHING * self.noise * d for d in plain])
+        return nan if value is None else value * bool(solution.explained)
 
 
-def _without_constant(
-    solution: Solution, M: Matrix
-) -> tuple[Lower, Sequence[Decimal], Sequence[Decimal]]:
-    """M, Xᵀy and the pivots of XᵀX, had the columns been centred and one left out."""
-    kept, c = solution.kept, solution.constant
+def _wald_f(M: Lower, g: Sequence[Number], least: Sequence[Number]) -> float | None:
+    """gᵀM⁻¹g / q, if each pivot is above its least."""
+    factors = Elimination()
+    for row, floor in zip(M, least):
+        m, pivot = factors.reduce(row, row[-1])
+        if pivot <= floor:
+            return None
+        factors.append(m, pivot)
+    return float(wald_f(wald_parts(g, factors)))
 
-    def sums(k: int) -> Vector:
-        return Vector(map(to_decimal, take(solution.moments.matrix[k], [*kept, -1])))
 
-    *Xty, _ = sums(-1)
-    if c is None:
-        return [row[:k] for k, row in enumerate(M, 1)], Xty, solution.pivots
-    *totals, total_y = sum(x * sums(k) for x, k in zip(c, kept) if x)  # type: ignore[misc]
-    means = list(Vector(totals) / dot(totals, c))
-    gone = max(range(len(c)), key=lambda j: c[j] * totals[j])
-    places = [j for j in range(len(c)) if j != gone]
+def _sums(solution: Solution, k: int) -> Vector:
+    return Vector(
+        map(to_decimal, take(solution.moments.matrix[k], [*solution.kept, -1]))
+    )
+
+
+def _centring(
+    solution: Solution,
+) -> tuple[list[int], Callable[[Matrix], Lower], list[Decimal]]:
+    """Centre the columns, and drop one: the rest, the effect on a table, and Xᵀy."""
+    *Xty, _ = _sums(solution, -1)
+    c, places = solution.constant or [0] * len(Xty), list(range(len(Xty)))
+    means, total_y = Vector(c), 0
+    if any(c):
+        *totals, total_y = sum(
+            x * _sums(solution, k) for x, k in zip(c, solution.kept) if x
+        )  # type: ignore[misc]
+        means = Vector(totals) / dot(totals, c)
+        places.remove(max(places, key=lambda j: c[j] * totals[j]))
 
     def centred(A: Matrix) -> Lower:
         Ac = A @ c
-        u, rows = list(Ac - Ac @ c / 2 * Vector(means)), list(map(tuple, A))
+        u, m, rows = list(Ac - Ac @ c / 2 * means), list(means), list(map(tuple, A))
         return [
-            [rows[j][k] - means[j] * u[k] - means[k] * u[j] for k in places[:i]]
+            [rows[j][k] - m[j] * u[k] - m[k] * u[j] for k in places[:i]]
             for i, j in enumerate(places, 1)
         ]
 
-    g = [Xty[j] - means[j] * total_y for j in places]
-    if solution.moments.encoder.intercept and not gone:
-        return centred(M), g, solution.pivots[1:]
-    XtX = Matrix(sums(k)[:-1] for k in kept)
-    return centred(M), g, Elimination(centred(XtX)).pivots
+    return places, centred, [Xty[j] - means[j] * total_y for j in places]
+
+
+def _centred_pivots(
+    solution: Solution, places: list[int], centred: Callable[[Matrix], Lower]
+) -> Sequence[Decimal]:
+    if solution.constant and not solution.moments.encoder.intercept:
+        XtX = Matrix(_sums(solution, k)[:-1] for k in solution.kept)
+        return Elimination(centred(XtX)).pivots
+    if solution.own:  # these are no larger, and need no elimination
+        return [1 / solution.inverse_diagonal[j] for j in places]
+    return take(solution.pivots, places)
 
 
 def heteroscedastic(solution: Solution, data: Data, kind: str) -> Sandwich:
@@ -229,6 +290,7 @@ def clustered(solution: Solution, data: Data, groups: object) -> Sandwich:
     sandwich = Sandwich(solution, filling, f"clustered, {G:,} groups")
     return sandwich.copy_with(
         df=G - 1 if sandwich.df else 0,
+        rank=G - 1,
         independent=False,
         reason="the model fits each of the groups on its own",
     )
@@ -237,19 +299,20 @@ def clustered(solution: Solution, data: Data, groups: object) -> Sandwich:
 def number_groups(X: Design, groups: object) -> list[int]:
     """Each row's group, numbered from 0. A blank label is a missing one."""
     labels = X.align(groups, "groups")
-    try:
-        numbers = {label: k for k, label in enumerate(dict.fromkeys(labels))}
-    except TypeError:
-        raise InputError(
-            "a group is a list; give each row a number or a word"
-        ) from None
-    for label in numbers:
-        if is_missing(label) or (isinstance(label, (str, bytes)) and not label.strip()):
-            row = next(row for row, x in zip(X.rows, labels) if x is label)
+    numbers: dict[object, int] = {}
+    for row, label in zip(X.rows, labels):
+        try:
+            if label in numbers:
+                continue
+            blank = isinstance(label, (str, bytes)) and not label.strip()
+        except TypeError:  # a list, say
+            blank = True
+        if blank or is_missing(label):
             raise InputError(
-                f"the group of {X.name_rows([row])} is {label!r}, which is missing; "
+                f"the group of {X.name_rows([row])} is {label!r}, so it is missing; "
                 "give each row a number or a word, or leave the row out of the fit"
             )
+        numbers[label] = len(numbers)
     return list(map(numbers.__getitem__, labels))
 
 
@@ -285,8 +348,14 @@ def _filling(
         for x, norm in zip(solution.columns(data.X), solution.norms):
             unit = Decimal(1) / (x.denominator * r.denominator)
             cut = max(0, int(step * norm / unit).bit_length() - 1)
-            exactly = totals(book.pulls(x.integers, r.integers))
-            S.append(ExactColumn(map(rshift, exactly, repeat(cut))))
+            if x.sparse is None:
+                pulls = book.pulls(x.integers, r.integers)
+                pulls = list(map(rshift, pulls, repeat(cut)))
+            else:
+                pulls = [0] * n
+                for i in x.sparse:
+                    pulls[i] = x.integers[i] * r.integers[i] >> cut
+            S.append(ExactColumn(totals(pulls)))
             units.append(unit * (1 << cut))
         scaled = [unit * to_decimal(factor) for unit in units]
         rows = zip(sums_of_products(S), units)

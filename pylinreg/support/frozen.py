@@ -18,7 +18,7 @@ class Frozen:
     def _set(self, **fields: Any) -> None:
         vars(self).update(fields)
 
-    def copy_with(self: _Self, **fields: Any) -> _Self:
+    def copy_with(self: _Self, **fields: object) -> _Self:
         """A copy with some fields replaced, and without its cached properties."""
         kind: Any = type(self)
         copy: _Self = kind.__new__(kind)
