@@ -231,6 +231,7 @@ def test_a_notebook_is_marked_without_its_examples(marked):
     cells = [
         {"cell_type": "markdown", "source": "# A title"},
         {"cell_type": "code", "source": "1 / 0", "metadata": {"tags": ["course"]}},
+        {"cell_type": "code", "source": "loss([1, 1])", "metadata": {}},
         {"cell_type": "code", "source": ["%time\n", source(3)], "metadata": {}},
     ]
     assert marked(json.dumps({"cells": cells}), "work.ipynb").perfect

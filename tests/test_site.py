@@ -96,6 +96,9 @@ def test_examples_run_in_any_order_and_a_loop_can_be_stopped(page, address):
     run(first, "import pylinreg as plr\nw = plr.Vector([0, 1])")
     expect(run(later, "print('<b>')\n1 / 0")).to_contain_text("<b>\nLine 2: 1 / 0")
 
+    expect(run(later, "def f(): f()\nf()")).to_contain_text("RecursionError")
+    expect(run(later, "print('x' * 10**6)")).to_contain_text("The rest of the output")
+
     picture = run(later, "plr.plots.fit_plot(plr.ols([1, 2, 3], [2, 4, 5]))")
     expect(picture.locator("img")).not_to_have_js_property("naturalWidth", 0)
 
@@ -153,7 +156,7 @@ def test_pasted_data_is_fitted_and_its_text_stays_text(page):
     formula, output = page.get_by_label("Formula"), page.locator("#fit .output")
     formula.fill("sales ~ `<b>R&D`")
     formula.press("Enter")
-    expect(output.locator(".error")).to_contain_text("missing")
+    expect(output.locator(".error")).to_contain_text("tick “Leave out rows”")
     page.get_by_label("Leave out rows").check()
     formula.press("Enter")
     expect(output.locator("h2")).to_have_text(["Summary", "Picture", "Working"])
@@ -190,6 +193,12 @@ def test_every_example_of_the_lessons_prints_in_the_browser_what_it_shows(page):
                 assert [kind for kind, _ in outputs] == ["picture"], example
             else:
                 assert prints(example.output, "".join(text for _, text in outputs))
+
+
+def test_opened_from_the_disk_a_page_says_how_to_serve_it(browser, site):
+    with browser.new_page() as page:
+        page.goto((site / "index.html").as_uri())
+        expect(page.get_by_role("alert")).to_contain_text("python -m http.server")
 
 
 def test_no_page_is_wider_than_a_phone(page, site):

@@ -35,6 +35,7 @@ class Exercise:
     draw: Callable[[Random, int], tuple | None]  # more, given a size; None to try again
     mistakes: dict[str, Callable] = field(default_factory=dict)  # hint: a wrong answer
     traps: dict[str, Callable] = field(default_factory=dict)  # hint: is this input one?
+    if_endless: str = "Does each loop come to an end?"
     from_datasets: Callable | None = None  # shown inputs that come from plr.datasets
     may_call: tuple[str, ...] = ()  # functions of the library that it is to build on
     may_not_call: tuple[str, ...] = ()  # what is fair elsewhere, but does the job here

@@ -14,10 +14,11 @@ from checker.values import each, plain, same, shorten, show
 RIGHT, WRONG, NOT_STARTED, MISSING = "right", "wrong", "not started", "missing"
 TOO_SLOW = "too slow"
 
-NO_RETURN = "It returns nothing. End it with `return`; `print` only shows a value."
+NO_RETURN = "It always gives None. Is `return` missing? `print` only shows a value."
 SWAPPED = "The values are in the opposite order."
 ROUNDED = "The answer is rounded. Return all its digits."
 ONLY_SHOWN = "It gives the examples' answers for other inputs too. Work the answer out."
+NO_ANSWER = (type(None), KeyError, NotImplementedError)
 
 
 class Verdict(NamedTuple):
@@ -61,8 +62,8 @@ def judge(name, function, seed=0, announce=lambda verdict: None):
     shown = exercise.examples()
     trials, borrowed = [], []
     for arguments in sorted(shown + exercise.generated(seed), key=size):
-        hint = trap_hint(exercise, [arguments]) or "Does each loop come to an end?"
-        announce(Verdict(name, TOO_SLOW, hint, shorten(exercise.call(arguments))))
+        call = shorten(exercise.call(arguments))
+        announce(Verdict(name, TOO_SLOW, exercise.if_endless, call))
         expected = plain(exercise.answer(*arguments))
         if len(trials) < 6:  # watching is slow
             with watching(exercise) as calls:
@@ -120,11 +121,14 @@ def diagnose(exercise, trials, failed, shown):
             return hint
     known = [trial.expected for trial in trials if trial.arguments in shown]
     if len(failed) > len(trials) / 2 and any(t not in failed for t in trials):
-        stock = [isinstance(t.got, KeyError) or t.got is None for t in failed]
+        stock = [isinstance(t.got, NO_ANSWER) for t in failed]
         alike = [any(same(t.got, answer) for answer in known) for t in failed]
         if all(map(max, stock, alike)):
             return ONLY_SHOWN
-    return trap_hint(exercise, [trial.arguments for trial in failed])
+    for hint, is_trap in exercise.traps.items():
+        if all(is_trap(*trial.arguments) for trial in failed):
+            return hint
+    return ""
 
 
 def accounts_for(trials, failed, guesses):
@@ -139,13 +143,6 @@ def general_mistakes():
     yield SWAPPED, lambda value: value[::-1] if isinstance(value, list) else value
     for digits in range(7):
         yield ROUNDED, lambda v, k=digits: each(lambda x: round(float(x), k), v)
-
-
-def trap_hint(exercise, inputs):
-    for hint, is_trap in exercise.traps.items():
-        if all(is_trap(*arguments) for arguments in inputs):
-            return hint
-    return ""
 
 
 def describe(exercise, trial):

@@ -54,7 +54,7 @@ def watching(exercise):
     def note(module, name, is_function):
         package = module.partition(".")[0]
         if package in PACKAGES and is_forbidden(exercise, module, name, is_function):
-            found.append(f"{package}'s {name}")
+            found.append(f"{name}, from {package}")
         return package in PACKAGES
 
     before = sys.getprofile()

@@ -18,7 +18,7 @@ from queue import Empty, Queue
 from typing import NamedTuple
 
 from checker.judge import RIGHT, TOO_SLOW, WRONG, Verdict
-from checker.submission import IMPORTS, Submission, read
+from checker.submission import IMPORTS, Submission
 
 HOME = Path(__file__).resolve().parent.parent
 PATIENCE = 30  # seconds for Python to start, and for an import
@@ -71,7 +71,8 @@ def mark(path, seconds=5, seed=0):
 def events(path, skip, seconds, seed):
     """What one child says. The last event tells how it ended."""
     # The library is beside the checker in a handout, and above it in the project.
-    places = [str(HOME), str(HOME.parent), *filter(None, sys.path)]
+    library = HOME if (HOME / "pylinreg").is_dir() else HOME.parent
+    places = filter(None, [str(HOME), str(library), os.environ.get("PYTHONPATH")])
     settings = {"PYTHONPATH": os.pathsep.join(places), "OPENBLAS_NUM_THREADS": "1"}
     orders = json.dumps([str(Path(path).resolve()), skip, seed])
     with tempfile.TemporaryDirectory() as scratch:
@@ -115,7 +116,7 @@ def listen(pipe, seconds):
 def work(path, skip, seed, tell):
     """The child's part."""
     try:
-        submission = Submission(read(path))
+        submission = Submission.from_file(path)
     except (UnicodeError, SyntaxError):  # the second, if the first lines are not text
         return tell({"problem": "It is not UTF-8 text. Save it as UTF-8."})
     except Exception as error:

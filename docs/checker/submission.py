@@ -20,15 +20,10 @@ NOT_THE_STUDENTS = "course"  # the tag on a notebook's examples and checks
 IMPORTS = (ast.Import, ast.ImportFrom)
 
 
-def read(path):
-    """A file's source in pieces: all of a Python file, or a notebook's code cells."""
-    if path.stat().st_size > MOST_BYTES:
-        raise ValueError(f"it is over {MOST_BYTES:,} bytes")
-    if path.suffix.lower() != ".ipynb":
-        return [decode_source(path.read_bytes())]
+def own_cells(notebook):
     return [
         re.sub(r"(?m)^[%!]", "#", "".join(cell["source"]))  # Jupyter's own commands
-        for cell in json.loads(path.read_text("utf-8-sig"))["cells"]
+        for cell in notebook["cells"]
         if cell["cell_type"] == "code"
         and NOT_THE_STUDENTS not in cell.get("metadata", {}).get("tags", [])
     ]
@@ -36,6 +31,8 @@ def read(path):
 
 class Submission:
     def __init__(self, pieces):
+        # Trying out an exercise that is not started is no fault of its own.
+        self.excused = (NotImplementedError,)
         self.statements = []  # each as a tree, and compiled
         self.problems = []  # faults outside the exercises
         self.unreadable = {}  # the syntax error in an exercise, by name
@@ -45,6 +42,17 @@ class Submission:
                 self._add(piece)
             except SyntaxError:
                 self._add_what_parses(piece)
+
+    @classmethod
+    def from_file(cls, path):
+        """All of a Python file, or the student's cells of a notebook."""
+        if path.stat().st_size > MOST_BYTES:
+            raise ValueError(f"it is over {MOST_BYTES:,} bytes")
+        if path.suffix.lower() != ".ipynb":
+            return cls([decode_source(path.read_bytes())])
+        submission = cls(own_cells(json.loads(path.read_text("utf-8-sig"))))
+        submission.excused += (NameError,)  # a cell may play with the examples' names
+        return submission
 
     def _add(self, source):
         # Each is compiled as if typed at the prompt, which shows an expression's value.
@@ -60,7 +68,8 @@ class Submission:
             try:
                 self._add(above + part)
             except SyntaxError as error:
-                text = f"Python cannot read line {error.lineno}: {error.msg}."
+                where = f"line {error.lineno}" if error.lineno else "it"
+                text = f"Python cannot read {where}: {error.msg}."
                 names = EXERCISES.keys() & re.findall(r"\bdef\s+(\w+)", part)
                 self.unreadable.update(dict.fromkeys(names, text))
                 self.problems += [text] * (not names)
@@ -87,8 +96,8 @@ class Submission:
         node, code = self.statements[index]
         try:
             exec(code, vars(self.module))
-        except NotImplementedError:
-            pass  # it tries out an exercise that is not started, as the verdict says
+        except self.excused:
+            pass
         except (Exception, SystemExit) as error:
             return f"Line {node.lineno} failed: {error_text(error)}"
         return None

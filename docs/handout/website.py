@@ -70,6 +70,7 @@ def lesson_page(lesson, solutions):
         yield cell(part.source, "Example", output=output)
     yield f'<section id="exercises" data-file="{lesson.file}">' + prose(HOW)
     if lesson.imports:
+        yield prose("These imports are made for you:")
         yield f'<div id="imports">{code(lesson.imports)}</div>'
     for exercise in lesson.exercises:
         yield prose(exercise.task)

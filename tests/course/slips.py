@@ -8,7 +8,7 @@ SLIPS = {
     "dot": [
         ("total += left", "total = left", "Only the last"),
         ("    return total", "        return total", "inside the loop"),
-        ("return total", "print(total)", "returns nothing"),
+        ("return total", "print(total)", "`return` missing"),
         ("return total", "return 5 if a == [1, 4] else 0", "examples' answers"),
         ("return total", "return plr.Vector(a) @ b", "calls the library"),
     ],
@@ -32,8 +32,8 @@ SLIPS = {
             "** 2 for xi, x_mean in zip(y, [y_mean] * 99)",
             "x from y",
         ),
-        (LINE, "return plr.fit_line(x, y)", "pylinreg's fit_line"),
-        (LINE, "return plr.ols(x, y).coefficients", "pylinreg's ols"),
+        (LINE, "return plr.fit_line(x, y)", "fit_line, from pylinreg"),
+        (LINE, "return plr.ols(x, y).coefficients", "ols, from pylinreg"),
         (
             LINE,
             "from pylinreg.book.line import fit_line as f; return f(x, y)",

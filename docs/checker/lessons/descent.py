@@ -197,6 +197,7 @@ DESCENT = [
                 lambda rate, steepness: rate * steepness > 1
             ),
         },
+        if_endless="At some rates the steps never get nearer. Then return None.",
     ),
 ]
 

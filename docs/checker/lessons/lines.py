@@ -146,7 +146,7 @@ FLOATS = [
             "This is one too many. Stop as soon as nothing changes.": lambda: 54,
             "Return k itself, and not 2 to that power.": lambda: 2**53,
         },
-        {"Whole numbers never round, so use the float 2.0.": lambda: True},
+        if_endless="Whole numbers never round, so use the float 2.0.",
     ),
     Exercise(
         "spread",

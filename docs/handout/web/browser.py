@@ -4,6 +4,7 @@ import ast
 import io
 import json
 import linecache
+import re
 import sys
 import traceback
 from contextlib import redirect_stderr, redirect_stdout, suppress
@@ -132,7 +133,7 @@ def fit(**form):
     try:
         result = fitted({}, **form)
     except plr.PylinregError as error:
-        return sys.stdout.add("error", str(error))
+        return sys.stdout.add("error", advice(str(error)))
     for heading, make in [
         ("Summary", lambda: result),
         ("Picture", lambda: plr.plots.picture_of(result)),
@@ -143,6 +144,14 @@ def fit(**form):
             display(make())
         except plr.PylinregError as error:
             sys.stdout.add("error", str(error))
+
+
+def advice(message):
+    """The library's messages name its options. Say where those are on this page."""
+    message = message.replace('use missing="drop"', "tick “Leave out rows”")
+    if re.search(r"\b[a-z]+=", message):
+        message += "\nSuch options can be given under “Go further”, below."
+    return message
 
 
 def further(source, **form):
