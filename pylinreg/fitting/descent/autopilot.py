@@ -71,11 +71,14 @@ def _hold_then_fall(plan: Plan, trail: Trail) -> Iterator[float]:
                 break
         slow = min(slowness * 3**attempt, max(left, 1) / 8)
         while True:
-            rate = 1 / (1 / rate + max(pace / 2**attempt, 1 / rate / slow))
+            spent = rate * steps * steepest * max(slow, 1) < 0.01  # too short to matter
+            if spent and left > plan.epochs / 2:
+                excess, allowed = excess_loss(bowl, trail[-1], plan.tolerance)
+                if excess > allowed:
+                    break
+            growth = max(pace / 2**attempt, 0 if spent else 1 / rate / slow)
+            rate, left = 1 / (1 / rate + growth), left - 1  # as 1/t, or faster
             yield rate
-            left -= 1
-            if rate * steps * steepest * max(slow, 1) < 0.01 and left > plan.epochs / 2:
-                break  # the steps are too short to matter
 
 
 def round_ends(plan: Plan) -> Iterator[int]:

@@ -5,6 +5,7 @@ Whatever describes the bowl's shape is worked out when it is first asked for.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -17,14 +18,17 @@ from pylinreg.book.gradients import mean_products, sums_gradient
 from pylinreg.book.losses import mean_loss
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.rates import batch_curvature, curvatures
-from pylinreg.book.standardizing import to_original, to_standardized
+from pylinreg.book.standardizing import standardized, to_original, to_standardized
 from pylinreg.book.vector import Number, Vector
-from pylinreg.exact.columns import floats
-from pylinreg.fitting.descent.float_columns import FloatColumn, Ones, in_working_units
+from pylinreg.exact.columns import NOISE, ExactColumn, combine, exact, floats
 from pylinreg.fitting.descent.losses import Function, Loss, as_loss, squared_loss
+from pylinreg.support.design import Column
 from pylinreg.support.errors import InputError, SingularError
 from pylinreg.support.inputs import Data, check_coefficients
 from pylinreg.support.kinds import Numbers
+
+_LARGEST = 1e140  # squares and their sums must stay within the range of floats
+_dot = getattr(math, "sumprod", lambda a, b: sum(map(mul, a, b)))  # new in 3.12
 
 
 class Bowl:
@@ -53,8 +57,13 @@ class Bowl:
         self.start = self._from_original(self.original_start)
         self._latest: tuple[Vector | None, Vector] = None, self.start
         # From zeros the residuals are y itself, which standardising has not rounded.
-        moved = any(self.original_start)
-        self.first_height = self.height(self.start) if moved else self._height_at_zero()
+        if any(self.original_start):
+            self.first_height = self.height(self.start)
+        else:
+            y = _Column(floats(data.y))
+            self.first_height = (
+                y @ y / len(y) / 2 if self.squared else self.loss.mean(y)
+            )
         if not isfinite(self.first_height):
             raise InputError("the loss overflows at the start; use smaller units for y")
 
@@ -65,9 +74,9 @@ class Bowl:
             if len(x) > 1 and X.encoder.ones_advice and all(v == 1 for v in x):
                 advice = X.encoder.ones_advice
                 raise SingularError(f"column {name!r} is constant; remove it{advice}")
-        parts = [in_working_units(x, centre, scale) for x in X.columns]
-        self.y, level, _ = in_working_units(y, centre, False, not self.squared)
-        ones: list[Vector] = [Ones([1.0] * len(y))] * self.intercept
+        parts = [_in_working_units(x, centre, scale) for x in X.columns]
+        self.y, level, _ = _in_working_units(y, centre, False, not self.squared)
+        ones: list[Vector] = [_Ones([1.0] * len(y))] * self.intercept
         self.columns = ones + [z for z, _, _ in parts]
         self.centres = [float(m) for _, m, _ in parts]
         self.scales = [s for _, _, s in parts]
@@ -80,10 +89,8 @@ class Bowl:
         """w in the units of the data, as floats or as Fractions."""
         if not self.standardize:
             return tuple(w)
-        level, m, s = (
-            self._exact if exactly else (self.level, self.centres, self.scales)
-        )
-        skip = not self.intercept
+        rounded = self.level, self.centres, self.scales
+        (level, m, s), skip = self._exact if exactly else rounded, not self.intercept
         kind: Any = Fraction if exactly else float
         first, *rest = map(kind, [0] * skip + list(w))
         return tuple(to_original([first + level, *rest], m, s))[skip:]
@@ -136,12 +143,10 @@ class Bowl:
         n = len(self.y)
         if replace or size == 1:  # a batch could be one row, drawn again and again
             return float(batch_curvature(self.X, 1))
-        everything = (
-            n / min(size, n) * self.curvatures[1]
-        )  # all rows, spread over fewer
-        return (
-            everything if size >= n else min(batch_curvature(self.X, size), everything)
-        )
+        if size >= n:
+            return self.curvatures[1]
+        # Nor can a batch have more than all the rows' curvature, spread over fewer.
+        return float(min(batch_curvature(self.X, size), n / size * self.curvatures[1]))
 
     def sums_gradient(self, G: Matrix, c: Vector, w: Vector) -> Vector:
         """The book's, remembered, since a step, its loss and its check all need it."""
@@ -165,12 +170,8 @@ class Bowl:
             return self._anchor[2]
         return max(known + climb, 0.0)
 
-    def _height_at_zero(self) -> float:
-        y = FloatColumn(map(float, self.data.y))
-        return float(y @ y / (2 * len(y)) if self.squared else self.loss.mean(y))
-
     def height_by_rows(self, w: Vector) -> float:
-        """The same, with no shortcut."""
+        """The mean loss at w, with no shortcut."""
         try:
             return float(mean_loss(self.X, self.y, w, self.loss.value))
         except OverflowError:  # from ** or exp
@@ -203,3 +204,47 @@ def check_flag(value: object, what: str) -> bool:
     if getattr(value, "ndim", 0) or value not in (True, False):
         raise InputError(f"{what} must be True or False, not {value!r}")
     return bool(value)
+
+
+class _Column(Vector):
+    """A long Vector of floats, whose dot product is left to Python's built-ins."""
+
+    __slots__ = ()
+
+    def __matmul__(self, other: Vector) -> Number:
+        return sum(self) if type(other) is _Ones else _dot(self, other)
+
+
+class _Ones(_Column):
+    """The intercept's column."""
+
+
+def _in_working_units(
+    column: Column, centre: bool, scale: bool, robust: bool = False
+) -> tuple[Vector, Number, float]:
+    """(column - m) / s, with m and s. If `robust`, m is the median, not the mean."""
+    x = Vector(map(float, column))
+    m, s = _mean_and_deviation(x)
+    size = hypot(m, s)
+    if size and not 1 / _LARGEST < size < _LARGEST:
+        raise InputError(
+            "descent works in floats, and needs values from 1e-140 to 1e140 in size; "
+            "change the units of the data, or use ols()"
+        )
+    origin: Number = 0
+    if not centre:
+        m, s = 0.0, size
+    elif robust or s <= abs(m) / 1000:  # as with timestamps: subtract first, then round
+        origin, values = Fraction(sorted(column)[len(x) // 2]), exact(column)
+        x = Vector(combine([values, ExactColumn([1] * len(x))], [1, -origin]).floats())
+        m, s = (0.0, 1.0) if robust else _mean_and_deviation(x)
+        if s <= values.rounded * NOISE * size:  # constant, but for rounding
+            s = size
+    s = s if scale and s else 1.0
+    z = standardized(x, m, s) if centre or scale else x
+    return _Column(z), origin + Fraction(m), s
+
+
+def _mean_and_deviation(x: Vector) -> tuple[float, float]:
+    m = x.mean()
+    return m, math.dist(x, (m,) * len(x)) / math.sqrt(len(x))

@@ -153,5 +153,6 @@ def minibatch_descent(
     plan = Plan(
         bowl, batch_size, rate, epochs, tolerance, momentum, gradient, shuffle, replace
     )
-    supervisor = Supervisor(plan, gradient, seed, by_step)
-    return supervisor.follow(callback, check_flag(verbose, "verbose"))
+    return Supervisor(plan, seed, by_step).follow(
+        callback, check_flag(verbose, "verbose")
+    )

@@ -1,18 +1,30 @@
-"""A descent's options, checked, and how many epochs it is allowed."""
+"""From a descent's options to the book's loop, its gradient and its count of epochs."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import cached_property
-from typing import Literal, Union
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, partial
+from random import Random
+from typing import Any, Literal, Union
 
+from pylinreg.book import descent as book
+from pylinreg.book.gradients import central_gradient, row_gradient
+from pylinreg.book.losses import mean_loss
 from pylinreg.book.matrix import Matrix
+from pylinreg.book.normal_equations import residuals
 from pylinreg.book.vector import Vector
 from pylinreg.exact.moments import Moments
 from pylinreg.exact.solution import Solution
 from pylinreg.fitting.descent.bowl import Bowl, check_flag
-from pylinreg.fitting.descent.gradients import check_function
-from pylinreg.fitting.descent.proofs import default_tolerance
+from pylinreg.fitting.descent.gradients import (
+    FORMS,
+    NUDGES,
+    as_gradient,
+    check_function,
+)
+from pylinreg.fitting.descent.losses import slope_of
+from pylinreg.fitting.descent.path import FIRST_STEPS
+from pylinreg.fitting.descent.proofs import default_tolerance, rounding
 from pylinreg.support.errors import InputError, SingularError
 from pylinreg.support.inputs import check_enough_rows
 from pylinreg.support.values import (
@@ -55,11 +67,13 @@ class Plan:
         self.shuffle = check_flag(shuffle, "shuffle")
         self.replace = check_flag(replace, "replace")
         self.noisy = self.size < n or self.replace
+        small = "Stochastic" if self.size == 1 else "Mini-batch"
+        self.method = f"{small if self.noisy else 'Batch'} descent"
         self.momentum = float(check_number(momentum, "momentum"))
         if not 0 <= self.momentum < 1:
             raise InputError(f"momentum must be at least 0 and below 1, not {momentum}")
         self.schedule = None if rate is None else _as_schedule(rate)
-        self.gradient = self._gradient_name(gradient)
+        self.gradient, self._function = self._choose(gradient)
         bowl.blur = _BLURS.get(self.gradient, 1e-13)
         if tolerance is not None:
             tolerance = check_positive(tolerance, "tolerance", or_zero=True)
@@ -70,26 +84,26 @@ class Plan:
             epochs = self._budget(usual=rate is None and tolerance is None)
         self.epochs = check_whole(epochs, "epochs", 0, MAX_EPOCHS)
 
-    def _gradient_name(self, gradient: AnyGradient | None) -> str:
-        shortcut = self.bowl.squared and not self.noisy
-        if gradient is None:
-            return "sums" if shortcut else "row" if self.size == 1 else "matrix"
+    def _choose(self, gradient: AnyGradient | None) -> tuple[str, book.Gradient]:
+        """The gradient's name, and the function."""
+        bowl, shortcut = self.bowl, self.bowl.squared and not self.noisy
         if callable(gradient):
             check_function(gradient, "gradient", "X", "y", "w")
-            return "custom"
-        check_choice(gradient, "gradient", ["loops", "matrix", "numerical", "sums"])
-        if gradient == "sums" and not shortcut:
+            return "custom", lambda X, y, w: as_gradient(gradient(X, y, w), len(w))
+        if gradient is None:
+            single = self.noisy and self.size == 1
+            name = "sums" if shortcut else "row" if single else "matrix"
+        else:
+            name = check_choice(gradient, "gradient", [*FORMS, "numerical", "sums"])
+        if name == "sums" and not shortcut:
             raise InputError(
                 'gradient="sums" serves only batch descent on the squared loss; '
                 'use "matrix" or "loops"'
             )
-        return gradient
-
-    @property
-    def method(self) -> str:
-        """The name of the descent."""
-        small = "Stochastic" if self.size == 1 else "Mini-batch"
-        return f"{small if self.noisy else 'Batch'} descent"
+        if name in ("sums", "numerical"):
+            return name, bowl.sums_gradient if name == "sums" else partial(_nudge, bowl)
+        form: Any = FORMS.get(name, row_gradient)
+        return name, form if bowl.squared else partial(form, slope=slope_of(bowl.loss))
 
     @cached_property
     def stable_rate(self) -> float:
@@ -97,6 +111,20 @@ class Plan:
         short = len(self.bowl.y) % self.size if self.schedule else 0
         steepness = self.bowl.steepness(short or self.size, self.replace)
         return (1 - self.momentum * self.noisy) / steepness
+
+    def descent(self, rates: Iterable[float], order: book.Order) -> Iterator[Vector]:
+        """Start the book's loop. It yields w after each step."""
+        bowl, w, gradient = self.bowl, self.bowl.start, self._function
+        if self.noisy and len(bowl.y) % self.size and not self.schedule:
+            gradient = partial(_evenly, gradient, self.size)
+        if self.momentum:
+            gradient = book.Momentum(gradient, self.momentum)
+        X, y = bowl.sums if self.gradient == "sums" else (bowl.X, bowl.y)
+        if not self.noisy:
+            return book.batch_descent(X, y, w, rates, gradient)
+        if self.gradient == "row":
+            return book.stochastic_descent(X, y, w, rates, gradient, order)
+        return book.minibatch_descent(X, y, w, rates, self.size, gradient, order)
 
     def _budget(self, usual: bool) -> int:
         """The most epochs to allow, if the run has any chance of converging."""
@@ -113,14 +141,12 @@ class Plan:
                 )
             return min(max(_PATIENCE // 5 // cost, 10), 3000)
         if not usual or self.gradient == "custom":
-            return max(
-                _PATIENCE // cost, 300_000 // p if self.gradient == "sums" else 30
-            )
+            return max(_PATIENCE // cost, 30 if self.gradient != "sums" else 10**5 // p)
         if not bowl.squared:
             return max(2 * _PATIENCE // cost, 250, 4000 * self.size // n)
         if bowl.condition <= 150 or not self.noisy:  # it will arrive, given time
             return max(20 * _PATIENCE // cost, 200 if self.noisy else 300_000)
-        return max(3 * _PATIENCE // cost, 30)
+        return max((3 if bowl.condition <= 1500 else 1) * _PATIENCE // cost, 30)
 
     def _epoch_cost(self) -> int:
         """Roughly, in microseconds. A clock would make the runs unrepeatable."""
@@ -137,3 +163,35 @@ def _as_schedule(rate: float | Schedule) -> Schedule:
         return lambda t: check_positive(rate(t), "the schedule's rate", or_zero=True)
     constant = check_positive(rate, "rate")
     return lambda t: constant
+
+
+class Order:
+    """The order of the rows in each epoch. It remembers the `first` batches."""
+
+    def __init__(self, plan: Plan, seed: int | None) -> None:
+        self.plan, self.random = plan, Random(seed)
+        self.positions = list(range(len(plan.bowl.y)))
+        self.first: list[tuple[int, ...]] = []
+
+    def __call__(self, rows: list[Any]) -> list[Any]:
+        plan, chosen = self.plan, self.positions
+        if plan.replace:
+            chosen = self.random.choices(chosen, k=len(chosen))
+        elif plan.shuffle:
+            self.random.shuffle(chosen)
+        for i in range(0, len(chosen), plan.size)[: FIRST_STEPS - len(self.first)]:
+            self.first.append(tuple(chosen[i : i + plan.size]))
+        return [rows[i] for i in chosen]
+
+
+def _nudge(bowl: Bowl, X: Matrix, y: Vector, w: Vector) -> Vector:
+    """Each nudge moves the predictions by a small share of a middling residual."""
+    middling = sorted(map(abs, residuals(X, y, w)))[len(y) // 2]
+    reach = max(NUDGES["central"] * middling, rounding(bowl, w) / 10)
+    h = Vector([(x + reach / (size or 1)) - x for x, size in zip(w, bowl.sizes)])
+    return central_gradient(lambda v: mean_loss(X, y, v, bowl.loss.value), w, h)
+
+
+def _evenly(gradient: book.Gradient, size: int, X: Any, y: Any, w: Vector) -> Vector:
+    """Our own rate shrinks with a short batch, so that its rows count no extra."""
+    return gradient(X, y, w) * (len(y) / size)

@@ -17,9 +17,8 @@ from typing import Any
 from pylinreg.book.descent import last
 from pylinreg.book.vector import Vector
 from pylinreg.fitting.descent.autopilot import default_rates, round_ends, safe_rate
-from pylinreg.fitting.descent.feeding import Order, start_descent
 from pylinreg.fitting.descent.path import FIRST_STEPS, Epoch, Mark, Path, Step
-from pylinreg.fitting.descent.plan import WORST_CONDITION, Plan
+from pylinreg.fitting.descent.plan import WORST_CONDITION, Order, Plan
 from pylinreg.fitting.descent.proofs import proved
 from pylinreg.support.errors import ConvergenceError, DivergenceError
 from pylinreg.support.progress import progress
@@ -32,9 +31,7 @@ _CHECK_GRADIENT = "the gradient may not be that of the loss; try check_gradient 
 class Supervisor:
     """Supplies a descent's rates, and follows its epochs until it should end."""
 
-    def __init__(
-        self, plan: Plan, own: object, seed: int | None, by_step: bool
-    ) -> None:
+    def __init__(self, plan: Plan, seed: int | None, by_step: bool) -> None:
         self.plan, self.bowl, self.by_step = plan, plan.bowl, by_step
         n, p = len(self.bowl.y), len(self.bowl.columns)
         self.per_epoch = -(-n // plan.size)
@@ -46,7 +43,7 @@ class Supervisor:
         self.heights = [self.bowl.first_height]
         self.rates: list[float] = []
         self.order = Order(plan, seed)
-        self.descent = start_descent(plan, own, self._rates(), self.order)
+        self.descent = plan.descent(self._rates(), self.order)
 
     def _rates(self) -> Iterator[float]:
         own = self.plan.schedule
@@ -61,7 +58,8 @@ class Supervisor:
         due = range(plan.epochs + 1) if self.bowl.squared else set(round_ends(plan))
         total = 0 if plan.must_converge else plan.epochs
         epochs = range(1, plan.epochs + 1)
-        for epoch in epochs if verbose else progress(epochs, "epoch", total):
+        quiet = verbose or plan.epochs * len(self.bowl.y) < 1000
+        for epoch in epochs if quiet else progress(epochs, "epoch", total):
             self._run_epoch()
             if not heights[-1] <= heights[-2] and self._has_diverged():
                 raise self._divergence(epoch)
@@ -100,13 +98,10 @@ class Supervisor:
     def _marks(self, by_step: bool) -> list[Mark]:
         """The early steps one by one, if they are wanted, and then each epoch's end."""
         k, height = self.per_epoch, self.bowl.height
-        early = self.early_steps if by_step else []
-        marks = [
-            (i + 1, w, height(w), self.rates[i // k])
-            for i, w in enumerate(progress(early, "step"))
-        ]
+        early = progress(self.early_steps, "step") if by_step else []
+        marks = [(i + 1, w, height(w), self.rates[i // k]) for i, w in enumerate(early)]
         ends = zip(count(k, k), self.trail[1:], self.heights[1:], self.rates)
-        return marks + list(islice(ends, len(early) // k, None))
+        return marks + list(islice(ends, len(marks) // k, None))
 
     def _path(self, stopped_by: str) -> Path:
         plan, k, by_step = self.plan, self.per_epoch, self.by_step
