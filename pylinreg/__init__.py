@@ -22,7 +22,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _PACKAGE = "pylinreg"
 if __package__ and __package__ != _PACKAGE:  # its imports would reach another copy

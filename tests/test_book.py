@@ -102,7 +102,7 @@ def test_no_two_chapters_use_one_name():
 
 def test_on_fractions_the_core_gives_the_answers_found_on_paper():
     x, y = (Vector(map(Fraction, column)) for column in (BASE_X, BASE_Y))
-    X, w = normal_equations.with_intercept(Matrix([x]).T), (Fraction(7, 5), 1)
+    X, w = Matrix([x / x, x]).T, (Fraction(7, 5), 1)
     assert line.fit_line(x, y) == normal_equations.least_squares(X, y) == w
     sse, inverse = normal_equations.sse(X, y, Vector(w)), elimination.inverse(X.T @ X)
     factors = elimination.Elimination(X.T @ X)
