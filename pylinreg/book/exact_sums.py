@@ -15,8 +15,8 @@ the loss. These three points lie on a line of slope 2:
 The damage is done wherever a sum is rounded, so the cure has two parts:
 
 1. Make the sums with no rounding at all, in Python's integers, which never round.
-2. Eliminate in numbers with digits to spare. `ols` takes Decimals of 57 digits, and
-   more if it must, and rounds to floats only at the very end.
+2. Eliminate in numbers with digits to spare. The library's fit, `ols` (ordinary least
+   squares), takes Decimals of 57 digits or more, and rounds to floats only at the end.
 
 The rows are needed only for the first part. Give y a place as the last column, and one
 table of sums holds all that least squares needs to know:
@@ -43,6 +43,7 @@ def binary_places(smallest: float) -> int:
     A float is a whole number of 53 binary digits, times a power of two. The smallest in
     a column, zeros aside, has the finest steps, so what makes it whole suits them all.
     It is like counting in cents instead of euros, and doubling a float is exact.
+    0.1 is 0.8 / 2³, so it needs 53 + 3 doublings:
 
     >>> places = binary_places(0.1)
     >>> places, [int(x * 2**places) for x in (0.1, 0.5)]
@@ -50,8 +51,8 @@ def binary_places(smallest: float) -> int:
 
     The first is not quite a fifth of the second: the float 0.1 never was one tenth.
     """
-    _, digits_before_point = frexp(smallest)
-    return 53 - digits_before_point
+    _, power = frexp(smallest)  # smallest = a number from ½ to 1, times 2**power
+    return 53 - power
 
 
 def table_of_sums(columns: Sequence[Sequence[int]]) -> list[list[int]]:
@@ -61,9 +62,8 @@ def table_of_sums(columns: Sequence[Sequence[int]]) -> list[list[int]]:
     >>> table_of_sums([ones, x, y])  # n; then Σx and Σx²; then Σy, Σxy and Σy²
     [[3], [6, 14], [15, 37, 101]]
 
-    Dividing each sum by the scales of its two columns brings back the data's units. On
-    larger data, the library gets the same integers sooner by packing many products into
-    one multiplication.
+    Dividing each sum by the 2**places of its two columns brings back the data's units.
+    (On larger data the library gets the same integers by a quicker route.)
     """
     return [[dot(a, b) for b in columns[: k + 1]] for k, a in enumerate(columns)]
 

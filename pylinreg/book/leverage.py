@@ -1,17 +1,18 @@
 """Leverage: how hard a row pulls the fit toward itself.
 
-The fitted values are X w = X (XᵀX)⁻¹Xᵀy, so each is a weighted sum of all the y. The
-share that a row's own y gets is its *leverage*,
+The predictions, or *fitted values*, are X w = X (XᵀX)⁻¹Xᵀy, so each is a weighted sum
+of all the y. The share that a row's own y gets is its *leverage*,
 
     h = xᵀ(XᵀX)⁻¹x
 
 Raise that y by 1, and the fit at that row rises by h. It lies between 0 and 1, and is
-large for a row whose x is far from the others'. It does not depend on y. The leverages
-add up to p, the number of coefficients, so a typical one is p / n.
+large for a row whose x is far from the others'. It does not depend on y. It can be
+shown that the leverages add up to p, the number of coefficients.
 
-We have met this formula before: σ²h is the variance of the row's fitted value. The
-fitted value and the residual share the σ² of y between them, which leaves σ²(1 - h) to
-the residual. So a row with high leverage hides its own noise.
+We have met this formula before: σ²h is the variance of the row's fitted value. That
+value holds h of the row's own noise, so its miss times that noise averages σ²h too. The
+residual is their difference, with the variance σ² - 2σ²h + σ²h = σ²(1 - h). So a row
+with high leverage hides its own noise.
 """
 
 from __future__ import annotations
@@ -30,7 +31,7 @@ def leverage(x: Vector, inverse: Matrix, weight: Number = 1) -> Number:
     >>> [round(leverage(Vector([1, x]), inverse), 1) for x in (1, 2, 3, 4, 5)]
     [0.6, 0.3, 0.2, 0.3, 0.6]
 
-    For many rows the library packs these sums together, which is only quicker.
+    (For many rows, the library takes the quicker route of `variance_at` here too.)
     """
     return weight * variance_at(x, inverse)
 

@@ -2,19 +2,21 @@
 
 The coefficients miss the truth by (XᵀX)⁻¹Xᵀnoise, and Xᵀnoise is a sum over the rows,
 Σ xᵢ noiseᵢ. The usual standard errors take all the noise to be independent, with one
-variance. Without those assumptions, the covariance is a *sandwich*:
+variance. Without those assumptions, it is still true that multiplying a vector by a
+matrix B turns its covariance M into B M Bᵀ, as in `hypotheses`. That is a *sandwich*:
 
     V = (XᵀX)⁻¹ M (XᵀX)⁻¹,    where M is the covariance of Σ xᵢ noiseᵢ
 
 To estimate the *filling* M, put each residual rᵢ in place of its noise, and call xᵢ rᵢ
-the row's *pull*. Variances add over independent parts, so M is a sum of squares of
-pulls: with the pulls as the rows of a matrix S, it is SᵀS, a table of sums like XᵀX.
+the row's *pull* on the coefficients. Variances add over independent parts, so M is a
+sum of squares: with the pulls as the rows of a matrix S, it is SᵀS, a table like XᵀX.
 The methods differ only in which pulls they add together before squaring:
 
     HC0 to HC3   none. The rows are independent, each with a variance of its own.
     clustered    those of a group, whose rows may be related in any way.
     Newey-West   those in a window that slides over the rows, as over time.
 
+HC stands for *heteroskedasticity-consistent*: right for uneven noise, given many rows.
 The functions make one column of S at a time. Their examples use the line 1.4 + x
 through x = 1 to 5, whose residuals are -2, 3, 3, -7 and 3 fifths.
 """
@@ -105,7 +107,7 @@ def sandwich(bread: Matrix, filling: Matrix) -> Matrix:
     >>> round(V[1, 1], 3)  # the slope's variance by HC0; the usual one is 0.107
     0.044
 
-    With many columns, the library first finds the diagonal alone, by packed sums.
+    (With many columns, the library takes quicker routes to the same numbers.)
     """
     V: Matrix = bread @ filling @ bread
     return V

@@ -1,15 +1,17 @@
 """How far to trust a fit: standard errors, t, intervals, R² and F.
 
-Suppose that y = X β + noise, with true coefficients β. The noise is 0 on average and
-independent from row to row, and its *variance*, or mean square, is σ². Put that y into
-the solution of the normal equations:
+Suppose that y = X β + noise, with true coefficients β. Imagine many repeats, with the
+same X and fresh noise; averages here are over those repeats. The noise is 0 on average
+and independent from row to row, and its *variance*, or mean square, is σ². Put that y
+into the solution of the normal equations:
 
     w = (XᵀX)⁻¹Xᵀy = β + A noise,    where A = (XᵀX)⁻¹Xᵀ
 
 So w is right on average, and each coefficient misses by a·noise, for its own row a of
 A. Square that, and take the average. Products of two different rows' noise average to
 0, which leaves the variance σ² a·a. Likewise the misses of two coefficients, multiplied
-together, average σ² a·b. These numbers fill the *covariance matrix*
+together, average σ² a·b, for their rows a and b. These numbers fill the *covariance
+matrix*. As XᵀX is symmetric, Aᵀ = X (XᵀX)⁻¹, so that is
 
     V = σ² A Aᵀ = σ² (XᵀX)⁻¹XᵀX (XᵀX)⁻¹ = σ² (XᵀX)⁻¹
 
@@ -80,8 +82,8 @@ def p_value(t: Number, chance_above: Function) -> Number:
 
     With normal noise, such a t follows *Student's distribution*: a bell like the normal
     one, but wider the fewer the degrees of freedom, because s is itself a guess. A
-    small p says that luck alone would seldom give such data. It is not the chance that
-    the coefficient is 0.
+    small *p-value* says that luck alone would seldom give such data. It is not the
+    chance that the coefficient is 0.
 
     >>> from pylinreg import StudentT
     >>> round(p_value(3.062, StudentT(df=3).sf), 3)  # sf is the area to the right
@@ -95,14 +97,14 @@ def interval(
 ) -> tuple[Number, Number]:
     """The *confidence interval*: the estimate, give or take so many standard errors.
 
-    The *critical value* is the t whose p is 0.05. Tables give 3.182 for 3 degrees of
-    freedom, and 1.96 for very many. In 95% of samples the estimate misses by fewer
+    The *critical value* is the t whose p-value is 0.05. Tables give 3.182 for 3 degrees
+    of freedom, and 1.96 for very many. In 95% of repeats the estimate misses by fewer
     standard errors than that, so 95% of such intervals hold the true value.
 
     >>> [round(end, 3) for end in interval(1, 0.3266, critical=3.182)]
     [-0.039, 2.039]
 
-    So a slope of 0 is just plausible, as p = 0.055 foretold.
+    So a slope of 0 is just plausible, as the p-value of 0.055 foretold.
     """
     return estimate - critical * error, estimate + critical * error
 
@@ -117,7 +119,7 @@ def variance_at(x: Vector, V: Matrix) -> Number:
     >>> [round(variance_at(Vector([1, x]), inverse), 1) for x in (1, 3, 5, 10)]
     [0.6, 0.2, 0.6, 5.1]
 
-    For many rows the library packs these sums together, which is only quicker.
+    (For many rows at once, the library takes a quicker route to the same numbers.)
     """
     return x @ (V @ x)
 

@@ -1,7 +1,7 @@
 """xᵀA x for every row x: leverages, and the variances of predictions.
 
 A few rows go through the book's formula in Decimals. Many rows go through packed sums,
-with A cut to the digits that its cancelling needs.
+with A cut to the digits that its cancelling needs, unless they are mostly zeros.
 """
 
 from __future__ import annotations
@@ -69,22 +69,12 @@ def shares(
     """xᵀA x for each row, times any weight, to within 2⁻ᵇⁱᵗˢ of its xᵀ(XᵀX)⁻¹x."""
     n = len(columns[0])
     with precision(solution.digits):
-        used = sum(n if c.sparse is None else len(c.sparse) for c in columns) / (n or 1)
+        used = sum(len(_support(column)) for column in columns) / (n or 1)
         if n <= _FEW_ROWS or used**2 < len(columns):
-            found = (
-                _without_zeros(A, columns)
-                if n > _FEW_ROWS
-                else (share_at(A, columns, i) for i in range(n))
-            )
-            return list(
-                floats(
-                    list(
-                        found
-                        if weights is None
-                        else map(mul, found, map(to_decimal, weights))
-                    )
-                )
-            )
+            few = (share_at(A, columns, i) for i in range(n))
+            found = few if n <= _FEW_ROWS else _without_zeros(A, columns)
+            scales = map(to_decimal, weights or repeat(1))
+            return list(floats(list(map(mul, found, scales))))
         result = [0.0] * n
         for rows, parts, shifts in bands(columns):
             units = [Decimal(1 << s) / c.denominator for s, c in zip(shifts, columns)]
@@ -98,21 +88,22 @@ def shares(
         return result
 
 
+def _support(column: ExactColumn) -> Sequence[int]:
+    return range(len(column)) if column.sparse is None else column.sparse
+
+
 def _without_zeros(A: Matrix, columns: Columns) -> Iterator[Decimal]:
     rows: list[dict[int, Decimal]] = [{} for _ in columns[0].integers]
     for j, c in enumerate(columns):
-        for i in range(len(rows)) if c.sparse is None else c.sparse:
+        for i in _support(c):
             rows[i][j] = Decimal(c.integers[i]) / c.denominator
     return map(form, repeat(list(map(tuple, A))), rows)
 
 
 def form(A: Matrix | Sequence[Sequence[Decimal]], x: Mapping[int, Decimal]) -> Decimal:
     """xᵀA x, for an x that is given as its entries other than 0."""
-    total = Decimal(0)
-    for j, a in x.items():
-        row = A[j]
-        total += a * sum([row[k] * b for k, b in x.items()])
-    return total
+    rows = zip(x.values(), map(A.__getitem__, x))
+    return Decimal(sum(a * sum([row[k] * x[k] for k in x]) for a, row in rows))
 
 
 def whole(A: Matrix, units: Sequence[Decimal], scale: int) -> list[list[int]]:

@@ -3,9 +3,7 @@
 Python spends longer starting a multiplication than doing it, so we do many in one. In
 base ten: to multiply 2, 3 and 4 by 7, pack them as 2_003_004, multiply once, and read
 14, 21 and 28 off 14_021_028. Packed products can be summed too, as long as each slot
-is wide enough for its total.
-
-The functions below do that in base two.
+is wide enough for its total. The functions below do that in base two.
 """
 
 from __future__ import annotations
@@ -21,7 +19,6 @@ from pylinreg.exact.columns import ExactColumn, take
 from pylinreg.exact.patterns import bands
 
 _BLOCK_ROWS = 500  # rows packed at once: few enough to stay in the processor's cache
-
 _FEW_PRODUCTS = 1000  # up to here the book's plain sums are quicker
 _ZERO = Fraction(0)
 
@@ -69,15 +66,11 @@ def _packed_sums(columns: Columns, weights: ExactColumn | None) -> Lower:
     widths = [column.norm_bits + spare for column in columns]
     totals = [0] * len(columns)
     for start in range(0, len(columns[0]), _BLOCK_ROWS):
-        products = _products(
-            columns, weights, widths, slice(start, start + _BLOCK_ROWS)
-        )
-        totals = list(map(add, totals, map(sum, products)))
+        rows = slice(start, start + _BLOCK_ROWS)
+        sums = map(sum, _products(columns, weights, widths, rows))
+        totals = list(map(add, totals, sums))
     upper = _split(totals, widths)[::-1]
-    return [
-        [row[-1 - k + j] for j, row in enumerate(upper[: k + 1])]
-        for k in range(len(upper))
-    ]
+    return [[upper[j][-1 - k + j] for j in range(k + 1)] for k in range(len(upper))]
 
 
 def grams_of_draws(
@@ -102,22 +95,15 @@ def _products(
     for column, shift in zip(columns, _shifts(widths)):
         x = column.integers[rows]
         slot = x if weights is None else map(mul, weights.integers[rows], x)
-        packed = list(
-            map(add, packed, map(lshift, slot, repeat(shift))) if shift else slot
-        )
+        if shift:
+            slot = map(add, packed, map(lshift, slot, repeat(shift)))
+        packed = list(slot)
         yield packed if x[0] == 1 and x.count(1) == len(x) else map(mul, x, packed)
 
 
 def _split(totals: Sequence[int], widths: Sequence[int]) -> Lower:
-    """The slots of each total. A slot holds a number from -half to half."""
-    lower: Lower = []
-    for k, total in enumerate(totals, 1):
-        lower.append([])
-        for width in widths[:k]:
-            rest = (total >> width - 1) + 1 >> 1
-            lower[-1].append(total - (rest << width))
-            total = rest
-    return lower
+    slots = (_unpack([total], widths[:k]) for k, total in enumerate(totals, 1))
+    return [list(map(next, row)) for row in slots]
 
 
 def _in_units(lower: Lower, columns: Columns, weights: ExactColumn | None) -> Matrix:
@@ -156,7 +142,7 @@ def _shifts(widths: Sequence[int]) -> Iterator[int]:
 
 
 def _unpack(packed: Iterable[int], widths: Sequence[int]) -> list[Iterator[int]]:
-    """Each slot of many packed integers."""
+    """Each slot of many packed integers. A slot holds a number from -half to half."""
     halves = [1 << (width - 1) for width in widths]
     lift = sum(map(lshift, halves, _shifts(widths)))  # leaves no slot negative
     copies = tee(map(add, packed, repeat(lift)), len(widths))

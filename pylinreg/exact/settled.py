@@ -8,7 +8,7 @@ which of the two we happened to drop.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from operator import mul
 
 from pylinreg.book.vector import Number, dot
 from pylinreg.exact.columns import NOISE, ExactColumn, exact
@@ -25,12 +25,15 @@ def settles(solution: Solution, row: Sequence[Number]) -> bool:
     It has a number for each of the encoder's `coefficient_names`, dropped or not.
     """
     columns = [exact([x]).copy_with(rounded=True) for x in row]
-    return not any(_breaches(solution, columns))
+    with solution.arithmetic():
+        return not (solution.relations and any(_breaches(solution, columns)))
 
 
 def check_settled(solution: Solution, X: Design) -> None:
     """Refuse new rows that break a relation which all the fitted rows keep."""
-    if solution.relations and (found := list(_breaches(solution, X.exact_columns()))):
+    with solution.arithmetic():
+        found = solution.relations and list(_breaches(solution, X.exact_columns()))
+    if found:
         i, relation = min(found, key=lambda breach: breach[0])
         raise InputError(
             f"the data cannot settle a prediction for {X.name_rows([X.rows[i]])}: in "
@@ -45,25 +48,16 @@ def _breaches(
     """For each relation that is broken by more than rounding, the first such row."""
     column = dict(enumerate(columns, not solution.moments.encoder.intercept))
     kept = [column[k] for k in solution.kept]
+    fitted, inverse = solution.moments.rounded, solution.inverse
     for relation in solution.relations:
-        with solution.arithmetic():
-            factors = [c / column[k].denominator for k, c in relation.factors.items()]
-            noise = [
-                to_decimal(NOISE) * max(column[k].rounded, solution.moments.rounded[k])
-                for k in relation.factors
-            ]
-            broken = None
-            for i, row in enumerate(
-                zip(*(column[k].integers for k in relation.factors))
-            ):
-                parts = [c * x for c, x in zip(factors, row)]
-                gap = abs(sum(parts, Decimal(0))) - relation.slack
-                gap -= dot(map(abs, parts), noise)
-                # A relation found on rounded data is less sure the further out we go.
-                if gap > 0 and gap**2 > relation.noise**2 * share_at(
-                    solution.inverse, kept, i
-                ):
-                    broken = i
-                    break
-        if broken is not None:
-            yield broken, relation
+        used = [column[k] for k in relation.factors]
+        factors = [c / column[k].denominator for k, c in relation.factors.items()]
+        rounded = (max(column[k].rounded, fitted[k]) for k in relation.factors)
+        noise = [to_decimal(NOISE) * times for times in rounded]
+        for i, row in enumerate(zip(*(x.integers for x in used))):
+            parts = list(map(mul, factors, row))
+            gap = abs(sum(parts)) - relation.slack - dot(map(abs, parts), noise)
+            # A relation found on rounded data is less sure the further out we go.
+            if gap > 0 and gap**2 > relation.noise**2 * share_at(inverse, kept, i):
+                yield i, relation
+                break

@@ -134,8 +134,8 @@ class Solution(Frozen):
     constant: tuple[Decimal, ...] | None  # coefficients that predict 1 in every row
     # The inverse of XᵀX is Σ t tᵀ / pivot over these steps, and `own` on its diagonal.
     steps: Sequence[tuple[Sequence[Decimal], Decimal]]
-    _gains: Sequence[Decimal]
     own: dict[int, Decimal]  # for the columns that were taken first, out of turn
+    _gains: Sequence[Decimal]
     inverse_diagonal: tuple[Decimal, ...]
     norms: tuple[Decimal, ...]  # roughly, the columns' lengths
     reach: tuple[Decimal, ...]  # roughly, the roots of that diagonal
@@ -164,30 +164,28 @@ class Solution(Frozen):
                 return
             except NeedsDigits:
                 # With twice the digits of the sums, what still looks like 0 is 0.
-                longest = max(
-                    x.numerator.bit_length() for x in moments.matrix.diagonal()
-                )
-                enough = FIRST_DIGITS + 2 * longest // 3
+                sizes = (x.numerator.bit_length() for x in moments.matrix.diagonal())
+                enough = FIRST_DIGITS + 2 * max(sizes) // 3
                 digits = 2 * digits if final else min(2 * digits, enough)
 
     @cached_property
     def _in_turn(self) -> Solution:
-        return Solution(self.moments, in_turn=True)
+        return Solution(self.moments, in_turn=True) if self.own else self.copy_with()
 
     @property
     def directions(self) -> list[Sequence[Decimal]]:
         """Column k less what earlier columns explain is X @ directions[k]."""
-        return [t for t, _ in (self._in_turn if self.own else self).steps]
+        return [t for t, _ in self._in_turn.steps]
 
     @property
     def pivots(self) -> list[Decimal]:
         """The sum of squares of each of those leftovers, which are at right angles."""
-        return [pivot for _, pivot in (self._in_turn if self.own else self).steps]
+        return [pivot for _, pivot in self._in_turn.steps]
 
     @property
     def gains(self) -> Sequence[Decimal]:
         """How far each column, in its turn, lowers the SSE."""
-        return (self._in_turn if self.own else self)._gains
+        return self._in_turn._gains
 
     @property
     def collinear(self) -> tuple[str, ...]:
@@ -234,10 +232,8 @@ class Solution(Frozen):
         parts = list(map(mul, reach, norms))
         spread, noise = sum(parts), dot(parts, [attempt.noise[k] for k in self.kept])
         error = attempt.error * fit.size
-        errors, square_error = (
-            tuple([error * spread * r for r in reach]),
-            error * fit.size,
-        )
+        errors = tuple([error * spread * r for r in reach])
+        square_error = error * fit.size
         gains = [m * m * d for m, d in zip(fit.multiples, attempt.factors.pivots)]
         self._set(
             sse=attempt.sure(fit.leftover, square_error),
@@ -265,10 +261,8 @@ class Solution(Frozen):
             total = attempt.sure(total_sum_of_squares(n, sum_y, total), error)
         flat = total <= (attempt.noise[-1] * attempt.norms[-1]) ** 2
         alone = constant and len(self.kept) == 1
-        explained = Decimal(0) if alone else attempt.sure(total - self.sse, error)
-        self._set(
-            constant=constant, total=total, flat=flat, explained=max(explained, _ZERO)
-        )
+        gain = _ZERO if alone else max(attempt.sure(total - self.sse, error), _ZERO)
+        self._set(constant=constant, total=total, flat=flat, explained=gain)
 
     def _inverse_halves(self) -> list[tuple[list[Decimal], list[Decimal]]]:
         """The columns of T and of D⁻¹T, bottom up. T holds the steps' t as rows."""
@@ -379,13 +373,9 @@ def _relation(
         others = (repr(names[j]) if j else "the intercept" for j in involved or found)
         reason = f"is collinear with {listing(others)}"
     factors = {j: -c for j, c in found.items() if shares[j] > error / len(found)}
-    leftover = abs(fit.leftover).sqrt() + error
-    slack = (
-        leftover * (attempt.moments.rows / attempt.squares[0]).sqrt()
-    )  # at a mean weight
-    return Relation(
-        f"column {names[k]!r} {reason}", {**factors, k: _ONE}, slack, fit.noise + error
-    )
+    factors[k], mean_weight = _ONE, attempt.squares[0] / attempt.moments.rows
+    slack = (abs(fit.leftover).sqrt() + error) / mean_weight.sqrt()
+    return Relation(f"column {names[k]!r} {reason}", factors, slack, fit.noise + error)
 
 
 def _cure(encoder: Encoder, relation: Relation) -> str:

@@ -6,22 +6,18 @@ from collections.abc import Iterable, Sequence, Sized
 from functools import cached_property
 from itertools import repeat
 from math import log, nan, pi
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pylinreg.book import standard_errors as book
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import floats
-from pylinreg.exact.decimals import (
-    log_of,
-    precision,
-    square_root,
-    to_floats,
-)
+from pylinreg.exact.decimals import log_of, precision, square_root, to_floats
 from pylinreg.exact.moments import Moments, never_added
 from pylinreg.exact.solution import Solution
 from pylinreg.fitting.covariance import Covariance
 from pylinreg.fitting.summary import fit_report, least_squares_facts, notes_on
+from pylinreg.probability.distributions import Normal, StudentT
 from pylinreg.support.by_name import ByName
 from pylinreg.support.design import Design, Encoder
 from pylinreg.support.errors import InputError
@@ -38,9 +34,6 @@ from pylinreg.support.kinds import (
 )
 from pylinreg.support.report import Record, Report, Result, record, records
 from pylinreg.support.values import check_each_positive, check_numbers, check_share
-
-if TYPE_CHECKING:
-    from pylinreg.probability.distributions import Normal, StudentT
 
 Floats = tuple[float, ...]
 Intervals = tuple[tuple[float, float], ...]

@@ -11,17 +11,16 @@ from math import inf, nan
 from operator import mul, rshift
 
 from pylinreg.book import sandwich as book
-from pylinreg.book.elimination import Elimination
-from pylinreg.book.hypotheses import wald_f, wald_parts
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.standard_errors import variance_at
 from pylinreg.book.vector import Number, Vector, dot
-from pylinreg.exact.columns import ExactColumn, exact, floats, take
+from pylinreg.exact.columns import ExactColumn, exact
 from pylinreg.exact.decimals import precision, square_root, to_decimal
 from pylinreg.exact.leverages import form, leverages, shares, whole
 from pylinreg.exact.packing import quadratic_form, sums_of_products
 from pylinreg.exact.solution import Solution
 from pylinreg.fitting.covariance import UNDEFINED, Claim, Covariance, apply, wald
+from pylinreg.fitting.robust_f import overall_f
 from pylinreg.support.design import Design
 from pylinreg.support.errors import InputError
 from pylinreg.support.inputs import Data
@@ -33,7 +32,6 @@ from pylinreg.support.values import (
     listing,
 )
 
-Lower = Sequence[Sequence[Number]]  # the lower half of a symmetric matrix
 # Residuals are floats, so a variance this far below the classical one is only rounding.
 _NOTHING = Decimal("1e-26")
 _FEW_COLUMNS = 5  # up to here the plain routes are as quick
@@ -68,12 +66,11 @@ class Sandwich(Covariance):
 
     @cached_property
     def _variances(self) -> list[Decimal]:
-        few = len(self.filling) <= _FEW_COLUMNS or not self.testable
         with self.solution.arithmetic():
-            quick = (
-                self._diagonal_of_levels if self.solution.own else self._packed_diagonal
-            )
-            diagonal = self.matrix.diagonal() if few else quick()
+            if len(self.filling) <= _FEW_COLUMNS or not self.testable:
+                diagonal = list(self.matrix.diagonal())
+            else:
+                diagonal = self._of_levels() if self.solution.own else self._packed()
             claims = ({j: Decimal(1)} for j in count())
             return list(map(self._defined, diagonal, super().variances(), claims))
 
@@ -89,18 +86,16 @@ class Sandwich(Covariance):
         shared: Matrix = T.T @ (U @ A)
         return Matrix(map(mul, own, A)) + shared
 
-    def _diagonal_of_levels(self) -> list[Decimal]:
-        own, T, U = self._bread_of_levels()
-        UM = U @ self.filling
-        middle, parts = (
-            UM @ U.T,
-            zip(own, self.filling.diagonal(), T.columns, UM.columns),
-        )
+    def _of_levels(self) -> list[Decimal]:
+        (own, T, U), M = self._bread_of_levels(), self.filling
+        UM = U @ M
+        middle = UM @ U.T
         return [
-            a * a * m + 2 * a * (t @ u) + variance_at(t, middle) for a, m, t, u in parts
+            a * a * m + 2 * a * (t @ u) + variance_at(t, middle)
+            for a, m, t, u in zip(own, M.diagonal(), T.columns, UM.columns)
         ]
 
-    def _packed_diagonal(self) -> list[Decimal]:
+    def _packed(self) -> list[Decimal]:
         """bᵀM b for each row b of the bread, scaled to have ones on its diagonal."""
         solution = self.solution
         reach, fine, finer = solution.reach, int(solution.spread) << 66, 1 << 120
@@ -113,9 +108,8 @@ class Sandwich(Covariance):
     def variance_of(self, claim: Claim) -> Decimal:
         """The variance of a combination of the coefficients; NaN if it is undefined."""
         with self.solution.arithmetic():
-            return self._defined(
-                form(self.matrix, claim), super().variance_of(claim), claim
-            )
+            classical = super().variance_of(claim)
+            return self._defined(form(self.matrix, claim), classical, claim)
 
     def _defined(self, variance: Decimal, classical: Decimal, claim: Claim) -> Decimal:
         if not self.df or self._is_blind(claim):
@@ -173,83 +167,14 @@ class Sandwich(Covariance):
         return super().f_value(claims, values, given)
 
     def overall_f(self) -> float:
-        """Wald's F for the claim that the coefficients only predict a constant.
-
-        With centred columns the bread cancels, leaving gᵀM⁻¹g / q, where g is Xᵀy.
-        """
+        """Wald's F for the claim that the coefficients only predict a constant."""
         solution = self.solution
         q = len(solution.kept) - bool(solution.constant)
         if not self.testable or self.blind or not 0 < q <= self.rank:
             return nan
         with precision(solution.digits):
-            places, centred, g = _centring(solution)
-            M, value = centred(self.filling), None
-            if q > _FEW_COLUMNS:  # floats will do, so long as no pivot cancels much
-                units = Vector(take(solution.reach, places)) / square_root(self.noise)
-                A = [
-                    [float(x * a * b) for x, b in zip(row, units)]
-                    for row, a in zip(M, units)
-                ]
-                value = _wald_f(
-                    A, floats(units * g), [row[-1] / 500 + 1e-12 for row in A]
-                )
-            if value is None:
-                plain = _centred_pivots(solution, places, centred)
-                value = _wald_f(M, g, [_NOTHING * self.noise * d for d in plain])
-        return nan if value is None else value * bool(solution.explained)
-
-
-def _wald_f(M: Lower, g: Sequence[Number], least: Sequence[Number]) -> float | None:
-    """gᵀM⁻¹g / q, if each pivot is above its least."""
-    factors = Elimination()
-    for row, floor in zip(M, least):
-        m, pivot = factors.reduce(row, row[-1])
-        if pivot <= floor:
-            return None
-        factors.append(m, pivot)
-    return float(wald_f(wald_parts(g, factors)))
-
-
-def _sums(solution: Solution, k: int) -> Vector:
-    return Vector(
-        map(to_decimal, take(solution.moments.matrix[k], [*solution.kept, -1]))
-    )
-
-
-def _centring(
-    solution: Solution,
-) -> tuple[list[int], Callable[[Matrix], Lower], list[Decimal]]:
-    """Centre the columns, and drop one: the rest, the effect on a table, and Xᵀy."""
-    *Xty, _ = _sums(solution, -1)
-    c, places = solution.constant or [0] * len(Xty), list(range(len(Xty)))
-    means, total_y = Vector(c), 0
-    if any(c):
-        *totals, total_y = sum(
-            x * _sums(solution, k) for x, k in zip(c, solution.kept) if x
-        )  # type: ignore[misc]
-        means = Vector(totals) / dot(totals, c)
-        places.remove(max(places, key=lambda j: c[j] * totals[j]))
-
-    def centred(A: Matrix) -> Lower:
-        Ac = A @ c
-        u, m, rows = list(Ac - Ac @ c / 2 * means), list(means), list(map(tuple, A))
-        return [
-            [rows[j][k] - m[j] * u[k] - m[k] * u[j] for k in places[:i]]
-            for i, j in enumerate(places, 1)
-        ]
-
-    return places, centred, [Xty[j] - means[j] * total_y for j in places]
-
-
-def _centred_pivots(
-    solution: Solution, places: list[int], centred: Callable[[Matrix], Lower]
-) -> Sequence[Decimal]:
-    if solution.constant and not solution.moments.encoder.intercept:
-        XtX = Matrix(_sums(solution, k)[:-1] for k in solution.kept)
-        return Elimination(centred(XtX)).pivots
-    if solution.own:  # these are no larger, and need no elimination
-        return [1 / solution.inverse_diagonal[j] for j in places]
-    return take(solution.pivots, places)
+            value = overall_f(solution, self.filling, self.noise, _NOTHING)
+        return value * bool(solution.explained)
 
 
 def heteroscedastic(solution: Solution, data: Data, kind: str) -> Sandwich:
@@ -359,6 +284,5 @@ def _filling(
             units.append(unit * (1 << cut))
         scaled = [unit * to_decimal(factor) for unit in units]
         rows = zip(sums_of_products(S), units)
-        return Matrix.symmetric(
-            [[x * a * b for x, b in zip(row, scaled)] for row, a in rows]
-        )
+        lower = [[x * a * b for x, b in zip(row, scaled)] for row, a in rows]
+    return Matrix.symmetric(lower)
