@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import repeat
 from math import nan
-from operator import mul
+from operator import add, mul
 
 from pylinreg.book.leverage import left_out_error, leverage, residual_share
 from pylinreg.book.matrix import Matrix
@@ -33,11 +33,14 @@ def leverages(solution: Solution, data: Data) -> tuple[Floats, Floats]:
     columns, inverse = solution.columns(data.X), solution.inverse
     weights = None if data.weights is None else exact(data.weights)
     h = shares(solution, inverse, columns, 66, weights)
+    if own := solution.group_leverages(data):
+        h = list(map(add, h, map(float, own)))
     rests = list(map(residual_share, h))
     with solution.arithmetic():
         for i in [i for i, x in enumerate(h) if x > _NEAR_ONE or len(h) <= _FEW_ROWS]:
             weight = 1 if weights is None else to_decimal(weights[i])
             rest = residual_share(leverage(*_row(inverse, columns, i), weight))
+            rest -= own[i] if own else 0
             rests[i] = float(rest) if rest > solution.blur else 0.0
     return tuple(h), tuple(rests)
 

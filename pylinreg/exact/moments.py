@@ -49,6 +49,7 @@ class Moments(Frozen):
     log_weights: Fraction  # Σ log(weight), which the likelihood needs
     weighted: bool
     encoder: Encoder
+    absorbed: int = 0  # how many groups' means have been taken out of the columns
 
     def __init__(self, data: Data) -> None:
         X, y, weights = data
@@ -117,6 +118,11 @@ class Moments(Frozen):
         return cls.of(
             X, y, weights=weights, intercept=intercept, names=names, missing=missing
         )
+
+    @property
+    def whole(self) -> Moments:
+        """The sums as they were before any group's means were taken out."""
+        return self
 
     def select(self, positions: Sequence[int]) -> Moments:
         """The moments of some columns, and y. Position 0 is the intercept's."""

@@ -97,7 +97,7 @@ class _Attempt:
             from pylinreg.exact.powers import noise_of_powers  # seldom needed
 
             # The powers of x, up to the 30th, are rounded together: a sharper bound.
-            noise = noise_of_powers(self.moments, [*kept, k], [*c, -_ONE])
+            noise = noise_of_powers(self.moments.whole, [*kept, k], [*c, -_ONE])
         if self.apart:
             c = Vector(x for _, x in sorted(zip(kept, c)))
         return _Regression(multiples, c, leftover, size, noise)
@@ -164,8 +164,8 @@ class Solution(Frozen):
                 return
             except NeedsDigits:
                 # With twice the digits of the sums, what still looks like 0 is 0.
-                sizes = (x.numerator.bit_length() for x in moments.matrix.diagonal())
-                enough = FIRST_DIGITS + 2 * max(sizes) // 3
+                tops = (x.numerator for x in moments.whole.matrix.diagonal())
+                enough = FIRST_DIGITS + 2 * max(tops).bit_length() // 3
                 digits = 2 * digits if final else min(2 * digits, enough)
 
     @cached_property
@@ -186,6 +186,15 @@ class Solution(Frozen):
     def gains(self) -> Sequence[Decimal]:
         """How far each column, in its turn, lowers the SSE."""
         return self._in_turn._gains
+
+    @property
+    def df(self) -> int:
+        """The residuals' degrees of freedom."""
+        return self.moments.rows - len(self.kept) - self.moments.absorbed
+
+    def group_leverages(self, data: Data) -> Sequence[Decimal]:
+        """What absorbed groups add to each row's leverage, if there are any."""
+        return ()
 
     @property
     def collinear(self) -> tuple[str, ...]:

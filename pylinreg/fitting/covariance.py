@@ -37,7 +37,7 @@ class Covariance(Frozen):
     notes: tuple[str, ...] = ()
 
     def __init__(self, solution: Solution, sigma: float | None = None) -> None:
-        df = solution.moments.rows - len(solution.kept)
+        df = solution.df
         with solution.arithmetic():
             if sigma is None:
                 noise = noise_variance(solution.sse, df) if df else UNDEFINED

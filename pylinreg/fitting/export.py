@@ -52,6 +52,8 @@ def python_source(solution: Solution) -> str:
     inputs = f" from: {ascii(list(encoder.inputs))[1:-1]}" * bool(encoder.inputs)
     body = [f"# Predicts {encoder.response!a}{inputs}"]
     for name, levels in encoder.levels:
+        if name in getattr(encoder, "compared", ()):  # such text may be unseen
+            continue
         argument = arguments[encoder.inputs.index(name)]
         known = f"[{', '.join(map(literal, levels))}]"
         body.append(f"if {argument} not in {known}:")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence, Sized
 from functools import cached_property
 from itertools import repeat
 from math import log, nan, pi
-from typing import Literal
+from typing import Literal, Union
 
 from pylinreg.book import standard_errors as book
 from pylinreg.book.matrix import Matrix
@@ -37,6 +37,7 @@ from pylinreg.support.values import check_each_positive, check_numbers, check_sh
 
 Floats = tuple[float, ...]
 Intervals = tuple[tuple[float, float], ...]
+Weights = Union[Scalar, Numbers, None]  # of new rows: one for all, or one for each
 
 
 def ols(
@@ -101,6 +102,7 @@ class Fit(Result):
     def __init__(self, covariance: Covariance, data: Data | None) -> None:
         solution = covariance.solution
         moments, p = solution.moments, len(solution.kept)
+        w = to_floats(solution.coefficients, "a coefficient")
         dropped = (max(relation.factors) - 1 for relation in solution.relations)
         self._set(
             solution=solution,
@@ -109,19 +111,17 @@ class Fit(Result):
             level=0.95,
             moments=moments,
             names=solution.names,
-            coefficients=ByName(
-                to_floats(solution.coefficients, "a coefficient"), solution.names
-            ),
+            coefficients=ByName(w, solution.names),
             n=moments.rows,
             df_model=p - bool(solution.constant),
-            df_residual=moments.rows - p,
+            df_residual=solution.df,
             centered=bool(solution.constant),
             dropped_rows=moments.dropped,
             dropped_columns=tuple([moments.encoder.names[k] for k in dropped]),
         )
 
     @staticmethod
-    def from_data(data: Data, collinear: str = "raise") -> Fit:
+    def from_data(data: Data, collinear: Collinear = "raise") -> Fit:
         """The fit to data that have passed `check_data`."""
         check_enough_rows(len(data.y), len(data.X.encoder.coefficient_names))
         data = data.exact()
@@ -136,10 +136,12 @@ class Fit(Result):
         """
         if not isinstance(moments, Moments):
             raise InputError("from_moments needs a Moments, such as Moments.of(X, y)")
+        if moments.absorbed:
+            raise InputError("these sums are within groups; fit with lm() instead")
         check_some_rows(moments.rows, given=1)
         check_enough_rows(moments.rows, len(moments.encoder.coefficient_names))
         solution = Solution(moments, collinear)
-        if solution.sse and moments.rows == len(solution.kept):
+        if solution.sse and not solution.df:
             raise never_added()
         return Fit(Covariance(solution), None)
 
@@ -181,18 +183,9 @@ class Fit(Result):
         >>> round(low, 3), round(high, 3)  # 0 is inside, as p = 0.055 foretold
         (-0.039, 2.039)
         """
-        return ByName(
-            self._intervals(self.coefficients, self.standard_errors, level), self.names
-        )
-
-    def _intervals(
-        self, centres: Iterable[float], errors: Iterable[float], level: float
-    ) -> Intervals:
-        return tuple(
-            map(
-                book.interval, centres, errors, repeat(self.uncertainty.critical(level))
-            )
-        )
+        critical = repeat(self.uncertainty.critical(level))
+        ends = map(book.interval, self.coefficients, self.standard_errors, critical)
+        return ByName(ends, self.names)
 
     # The model as a whole
 
@@ -319,11 +312,7 @@ class Fit(Result):
         return self._around_predictions(X, [0.0] * len(X), level)
 
     def prediction_intervals(
-        self,
-        new: NewRows,
-        level: float = 0.95,
-        *,
-        weights: Scalar | Numbers | None = None,
+        self, new: NewRows, level: float = 0.95, *, weights: Weights = None
     ) -> Intervals:
         """(low, high) for *one* new y at each row, which has noise of its own.
 
@@ -339,11 +328,7 @@ class Fit(Result):
         return self._around_predictions(X, self._noise_at(X, weights), level)
 
     def inverse_predict(
-        self,
-        y: Numbers,
-        level: float = 0.95,
-        *,
-        weights: Scalar | Numbers | None = None,
+        self, y: Numbers, level: float = 0.95, *, weights: Weights = None
     ) -> tuple[tuple[float, float, float], ...]:
         """(x, low, high) for each measured y: a straight line, read backwards.
 
@@ -357,17 +342,9 @@ class Fit(Result):
 
         # Weights that the user did not give are estimates of a sigma that varies.
         check_line(self.encoder, varying=self.moments.weighted and not self.weighted)
-        measured = check_numbers(y, "y")
-        noise = self._noise_at(measured, weights)
-        return tuple(
-            map(
-                read_back,
-                repeat(self.uncertainty),
-                measured,
-                noise,
-                repeat(self.uncertainty.critical(level)),
-            )
-        )
+        measured, critical = check_numbers(y, "y"), self.uncertainty.critical(level)
+        pairs = zip(measured, self._noise_at(measured, weights))
+        return tuple(read_back(self.uncertainty, *pair, critical) for pair in pairs)
 
     def _noise_at(self, X: Sized, weights: object) -> list[float]:
         """The variance of each new row's noise, as a share of σ²."""
@@ -390,7 +367,8 @@ class Fit(Result):
         centres, sigma = self._predict(X), float(square_root(self.uncertainty.noise))
         shares = self.uncertainty.shares_at(X)
         errors = map(book.prediction_error, repeat(sigma), shares, noise)
-        return self._intervals(centres, errors, level)
+        critical = repeat(self.uncertainty.critical(level))
+        return tuple(map(book.interval, centres, errors, critical))
 
     # The same fit, with other standard errors. A plain fit starts faster without them.
 
@@ -403,9 +381,8 @@ class Fit(Result):
         """
         from pylinreg.fitting.robust import heteroscedastic
 
-        return self.copy_with(
-            uncertainty=heteroscedastic(self.solution, self.data, kind)
-        )
+        sandwich = heteroscedastic(self.solution, self.data, kind)
+        return self.copy_with(uncertainty=sandwich)
 
     def clustered(self, groups: str | Values) -> Fit:
         """Allow a group's rows to be related. Give a column's name, or the labels."""
@@ -436,9 +413,8 @@ class Fit(Result):
         >>> ols([1, 2, 3], [2, 4, 6]).term_records()[1]["estimate"]
         2.0
         """
-        low, high = zip(
-            *self.confidence_intervals(self.level if level is None else level)
-        )
+        ends = self.confidence_intervals(self.level if level is None else level)
+        low, high = zip(*ends)
         return records(
             term=self.names,
             estimate=self.coefficients,
@@ -459,8 +435,10 @@ class Fit(Result):
 
     def row_records(self) -> list[Record]:
         """A dict per fitted row. `influence(fit).records()` has more columns."""
-        y = floats(self.data.y)
-        return records(row=self.rows, y=y, fitted=self.fitted, residual=self.residuals)
+        X, y = self.data.X, floats(self.data.y)
+        named = {"label": map(X.label, X.rows)} if X.row_names else {}
+        fits = {"fitted": self.fitted, "residual": self.residuals}
+        return records(row=self.rows, **named, y=y, **fits)
 
     def to_python(self) -> str:
         """The source of a `predict` function that runs without pylinreg."""

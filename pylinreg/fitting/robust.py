@@ -252,8 +252,8 @@ def newey_west(solution: Solution, data: Data, lags: int) -> Sandwich:
 
 
 def _small_sample_factor(solution: Solution, groups: int) -> Number:
-    n = solution.moments.rows
-    return book.small_sample_factor(Fraction(n), n - len(solution.kept) or 1, groups)
+    n = Fraction(solution.moments.rows)
+    return book.small_sample_factor(n, solution.df or 1, groups)
 
 
 def _filling(
