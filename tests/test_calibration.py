@@ -39,7 +39,7 @@ def test_the_ends_are_where_the_prediction_interval_meets_y(kind, sign, offset):
 
 def test_formulas_and_known_sigma():
     fit = plr.lm("y ~ x", {"x": X, "y": Y})
-    assert fit.inverse_predict([9]) == plr.ols(X, Y).inverse_predict([9])
+    assert fit.inverse_predict([9]) == plr.ols(X, Y).inverse_predict(9)
     known = plr.maximum_likelihood(X, Y, sigma=0.5)
     [(_, low, high)] = known.inverse_predict([9])
     (_, top), (bottom, _) = known.prediction_intervals([low, high])

@@ -52,6 +52,8 @@ class Moments(Frozen):
     absorbed: int = 0  # how many groups' means have been taken out of the columns
 
     def __init__(self, data: Data) -> None:
+        if not isinstance(data, Data):
+            raise InputError("to sum some data, write Moments.of(X, y)")
         X, y, weights = data
         columns = [ExactColumn(repeat(1, len(y))), *map(exact, X.columns), exact(y)]
         logs = None if weights is None else exact([*map(log, floats(weights))])

@@ -1,4 +1,7 @@
-"""The covariance of a solution's coefficients in Decimals, and tests that use it."""
+"""The covariance of a solution's coefficients in Decimals, and tests that use it.
+
+What a plain fit does not need is imported where it is used, for a quicker start.
+"""
 
 from __future__ import annotations
 
@@ -8,12 +11,10 @@ from functools import cached_property, lru_cache
 from math import isinf, isnan, nan
 
 from pylinreg.book.elimination import Elimination
-from pylinreg.book.hypotheses import wald_f, wald_parts
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.standard_errors import covariance, f_statistic, noise_variance
 from pylinreg.book.vector import dot
 from pylinreg.exact.decimals import precision, square_root, to_decimal, to_floats
-from pylinreg.exact.leverages import form, shares
 from pylinreg.exact.solution import Solution
 from pylinreg.probability.distributions import ChiSquared, FisherF, Normal, StudentT
 from pylinreg.support.design import Design
@@ -59,6 +60,8 @@ class Covariance(Frozen):
 
     def variance_of(self, claim: Claim) -> Decimal:
         """The variance of a combination of the coefficients; NaN if it is undefined."""
+        from pylinreg.exact.leverages import form
+
         with self.solution.arithmetic():
             return self.noise * form(self.solution.inverse, claim)
 
@@ -76,6 +79,8 @@ class Covariance(Frozen):
 
     def shares_at(self, X: Design) -> list[float]:
         """The variance of the prediction for each row x, xᵀ V x, as a share of σ²."""
+        from pylinreg.exact.leverages import shares
+
         if self.noise.is_nan():
             return [nan] * len(X)
         solution = self.solution
@@ -85,6 +90,8 @@ class Covariance(Frozen):
         self, claims: Sequence[Claim], values: Sequence[Decimal] = (), given: int = 0
     ) -> float:
         """Wald's F for the claims, taking the first `given` of them for granted."""
+        from pylinreg.book.hypotheses import wald_f
+
         if not self.testable or len(claims) == given:
             return nan
         with self.solution.arithmetic():
@@ -153,6 +160,8 @@ def wald(
 
     With V = (XᵀX)⁻¹, a claim adds just what insisting on it would add to the SSE.
     """
+    from pylinreg.book.hypotheses import wald_parts
+
     factors, gaps = Elimination(), []
     with solution.arithmetic():
         for k, claim in enumerate(claims):

@@ -10,7 +10,7 @@ from typing import Literal, Union
 
 from pylinreg.book import standard_errors as book
 from pylinreg.book.matrix import Matrix
-from pylinreg.book.vector import Vector
+from pylinreg.book.vector import Vector, is_number
 from pylinreg.exact.columns import floats
 from pylinreg.exact.decimals import log_of, precision, square_root, to_floats
 from pylinreg.exact.moments import Moments, never_added
@@ -328,7 +328,7 @@ class Fit(Result):
         return self._around_predictions(X, self._noise_at(X, weights), level)
 
     def inverse_predict(
-        self, y: Numbers, level: float = 0.95, *, weights: Weights = None
+        self, y: Scalar | Numbers, level: float = 0.95, *, weights: Weights = None
     ) -> tuple[tuple[float, float, float], ...]:
         """(x, low, high) for each measured y: a straight line, read backwards.
 
@@ -342,7 +342,8 @@ class Fit(Result):
 
         # Weights that the user did not give are estimates of a sigma that varies.
         check_line(self.encoder, varying=self.moments.weighted and not self.weighted)
-        measured, critical = check_numbers(y, "y"), self.uncertainty.critical(level)
+        measured = check_numbers([y] if is_number(y) else y, "y")
+        critical = self.uncertainty.critical(level)
         pairs = zip(measured, self._noise_at(measured, weights))
         return tuple(read_back(self.uncertainty, *pair, critical) for pair in pairs)
 
