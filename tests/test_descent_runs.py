@@ -146,6 +146,17 @@ def test_converged_is_never_claimed_above_the_least_loss(seed):
             assert paths[-1].converged or method is plr.random_search
 
 
+def test_rows_that_fit_the_start_by_chance_do_not_hold_it_there():
+    u, values = [0] * 30 + [1] * 11, [0] * 30 + list(range(100, 111))
+    path = plr.stochastic_descent(u, values, loss=plr.absolute_loss)
+    assert path.coefficients == pytest.approx([0, 105], abs=1e-6)
+
+
+def test_a_loss_that_ignores_small_misses():
+    path = plr.batch_descent(x, y, loss=lambda r: max(abs(r) - 2, 0))
+    assert path.converged and path.losses[-1] == 0
+
+
 @pytest.mark.parametrize("method", [*DESCENTS, plr.random_search])
 @pytest.mark.parametrize("options", [{}, {"epochs": 5}, {"start": [0, 0]}])
 def test_the_callers_own_column_of_ones(method, options):

@@ -71,8 +71,8 @@ def batch_descent(
     [Vector([9.0, 6.0]), Vector([-9.0, -6.0]), Vector([27.0, 18.0])]
 
     For the squared loss, the last chapter's shortcut takes the same steps, with the
-    sums G and c in the place of the rows. `pylinreg.batch_descent` takes the shortcut
-    unless you give it `gradient="matrix"` or `"loops"`.
+    sums G and c in the place of the rows. The library takes this shortcut too,
+    unless it is asked for `gradient="matrix"` or `"loops"`.
 
     >>> from pylinreg.book.gradients import mean_products, sums_gradient
     >>> G, c = mean_products(X.columns, y)
@@ -92,10 +92,11 @@ def stochastic_descent(
     gradient: Gradient = row_gradient,
     order: Order = list,
 ) -> Iterator[Vector]:
-    """One step per row. For the squared loss this is the LMS rule, w <- w + rate r x.
+    """One step per row. Under the squared loss it is w <- w + rate r x, which is known
+    as the least mean squares (LMS) rule.
 
-    The first row, (1, -1), is missed by 1 and moves w by 0.25 × 1 × (1, -1). The
-    second, (1, 1), is then missed by 5, and moves w by 0.25 × 5 × (1, 1):
+    The first row of X, [1, -1], is missed by 1 and moves w by 0.25 × 1 × [1, -1]. The
+    second, [1, 1], is then missed by 5, and moves w by 0.25 × 5 × [1, 1]:
 
     >>> X, y = Matrix([[1, -1], [1, 1]]), Vector([1, 5])
     >>> list(stochastic_descent(X, y, Vector([0, 0]), [0.25]))
@@ -170,6 +171,7 @@ class Momentum:
         self.velocity: Any = 0
 
     def __call__(self, X: Any, y: Any, w: Vector) -> Vector:
+        # This method lets a Momentum be called like a function.
         step: Vector = self.gradient(X, y, w) + self.velocity * self.share
         self.velocity = step
         return step

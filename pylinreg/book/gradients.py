@@ -2,8 +2,8 @@
 
 Only the squared loss has equations that we can solve for the best w. For any loss,
 though, we can ask how it changes as one coefficient rises and the others stay put. The
-*gradient* lists those slopes, one per coefficient. It points straight uphill, so a
-short step against it lowers the loss.
+*gradient* lists those slopes, one per coefficient. Move each coefficient a little
+against its slope, and the loss falls: the gradient points uphill.
 
 One way to find it is to try: nudge a coefficient by h, and see what changes. That needs
 no calculus, but it costs passes over the rows for every coefficient, and in general it
@@ -11,8 +11,8 @@ gives an estimate. A long nudge feels the curve's bend, and a short one is lost 
 rounding. Nudging both ways cancels the bend of a parabola, so for the squared loss
 only the rounding is left.
 
-The other way is calculus. The mean loss is (1/n) Σ loss(rᵢ), with rᵢ = yᵢ - xᵢ·w.
-Raising wⱼ by 1 lowers rᵢ by xᵢⱼ, so by the chain rule
+The other way is calculus. The mean loss is (1/n) Σ loss(rᵢ), with rᵢ = yᵢ - xᵢ·w for
+the row xᵢ. Raising wⱼ by 1 lowers rᵢ by xᵢⱼ, so by the chain rule
 
     gradient j = -(1/n) Σ slope(rᵢ) xᵢⱼ
 
@@ -145,7 +145,7 @@ def mean_products(columns: Sequence[Vector], y: Vector) -> tuple[Matrix, Vector]
 
 
 def sums_gradient(G: Matrix, c: Vector, w: Vector) -> Vector:
-    """G w - c. It takes no longer for a million rows than for two.
+    """G w - c, entry by entry. It takes no longer for a million rows than for two.
 
     >>> G, c = Matrix([[1, 1.5], [1.5, 2.5]]), Vector([4, 6.5])
     >>> sums_gradient(G, c, Vector([0, 0]))

@@ -10,6 +10,8 @@ making the mean cost small. The rule decides what the fit cares about:
     Huber           squared up to a distance δ, and straight beyond: smooth like the
                               first, and resistant like the second.
 
+The digit in L2 and L1 is the power of r.
+
 The mean of r² / 2 over n rows is the SSE over 2n, so it picks the same fit as least
 squares. The half is there to cancel: the *slope* of that loss, its derivative, is r.
 

@@ -1,16 +1,17 @@
 """Rates: how long a step to take.
 
 Plot the squared loss against the coefficients and you get a bowl. Its gradient is
-G w - c, with G = XᵀX / n, and that is 0 at the bottom. So at a distance d from the
-bottom the gradient is G d. Along a direction that G only stretches, by its eigenvalue
-λ, a step of rate × gradient therefore multiplies the distance by
+G w - c, with G = XᵀX / n, and that is 0 at the bottom. So at w = bottom + d, the
+gradient is G d. Along a direction that G only stretches, by its eigenvalue
+λ, a step of rate × gradient therefore multiplies d by
 
     1 - rate λ
 
 We call λ the bowl's *curvature* in that direction. The steepest one limits the rate:
 above 2 / λ the factor is below -1, and each step lands further away than it began. The
 flattest one sets the time. At a rate of 1 / steepest, it takes about steepest /
-flattest steps to get three times closer. That ratio is the *condition number*.
+flattest steps to get three times closer, as (1 - 1/k)ᵏ is near 1/e. That ratio is the
+*condition number*.
 
 In raw units, with 2,000 square feet beside 3 rooms, it is in the millions, and the bowl
 is a canyon. Standardising makes the bowl round, except as far as the columns are
@@ -45,8 +46,9 @@ def curvatures(G: Matrix) -> tuple[float, float]:
 def batch_curvature(X: Matrix, size: int) -> Number:
     """A curvature that no batch of `size` different rows can exceed.
 
-    One row x curves its own loss by x·x, along x. A batch's loss is the mean of its
-    rows' losses, so it curves by at most the mean of theirs. Take the worst rows:
+    One row x curves its own loss by x·x: its G is x xᵀ, and (x xᵀ) x = (x·x) x. A
+    batch's loss is the mean of its rows' losses, so it curves by at most the mean of
+    theirs. Take the worst rows:
 
     >>> X = Matrix([[1, 0], [1, 1], [1, 3]])  # x·x is 1, 2 and 10
     >>> batch_curvature(X, 1), batch_curvature(X, 2)
@@ -70,9 +72,9 @@ def rate_limit(curvature: Number) -> Number:
 
 
 def decayed_rate(rate: Number, half_life: Number, power: Number, epochs: int) -> Number:
-    """rate / (1 + epochs / half_life) ** power: the rate after so many epochs.
+    """rate × (1 + epochs / half_life) ** -power: the rate after so many epochs.
 
-    Powers above 1/2, up to 1, meet both of the conditions.
+    Powers above 1/2, up to 1, meet both conditions. At 1, `half_life` halves the rate.
 
     >>> [decayed_rate(0.6, half_life=1, power=1, epochs=t) for t in (0, 1, 3)]
     [0.6, 0.3, 0.15]

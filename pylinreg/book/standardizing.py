@@ -5,8 +5,8 @@ to feet changes the first. Least squares does not care. But descent moves all th
 coefficients at one rate, and a rate that is safe for areas in the thousands hardly
 moves the coefficient of the rooms.
 
-So measure each column from its mean m, in units of its *standard deviation* s, which is
-the root of the mean squared distance from m:
+So measure each column from its mean m, in units of its own *standard deviation* s (not
+the noise's), which is the root of the mean squared distance from m:
 
     z = (x - m) / s
 
