@@ -327,3 +327,17 @@ def test_other_libraries_tables_can_be_split(name):
     library = pytest.importorskip(name)
     table = (library.table if name == "pyarrow" else library.DataFrame)({"x": x})
     assert plr.cross_validate(plr.ols, table, y) == plr.cross_validate(plr.ols, x, y)
+
+
+@pytest.mark.parametrize("formula", ["y ~ x + g", "y ~ X + G"])
+@pytest.mark.parametrize("missing", ["raise", "drop"])
+def test_only_gaps_in_the_columns_used_cost_a_row(formula, missing):
+    def fit(rows, values):
+        return plr.lm(formula, {**rows, "y": values}, missing=missing)
+
+    values = [2, 4, 5, 4, 7, 8, 8, 11, 9, 13, 12, 15]
+    full = {"x": list(range(12)), "g": list("ab" * 6)}
+    table = {"x": [None, 3, *full["x"]], "g": ["a", "", *full["g"]]}
+    table.update(notes=[None] * 14, other=[1, None] * 7)
+    got = plr.cross_validate(fit, table, [1, 1, *values], 3, missing="drop")
+    assert got == plr.cross_validate(fit, full, values, 3)

@@ -25,7 +25,7 @@ from pylinreg.support.design import (
     rows_as_columns,
 )
 from pylinreg.support.errors import InputError, PylinregError, SingularError
-from pylinreg.support.inputs import Data, check_data
+from pylinreg.support.inputs import Data, check_data, check_some_rows
 from pylinreg.support.kinds import Collinear, Missing, Names, Numbers, Predictors
 from pylinreg.support.progress import progress
 from pylinreg.support.report import Report, Result, number
@@ -143,37 +143,30 @@ def cross_validate(
     # A table may hold text, and columns that the fit ignores, so it is not checked.
     checked = _no_columns(len(y)) if table else whole
     data = check_data(checked, y, weights=weights, missing=missing)
-    kept = set(data.X.rows)
     rows = whole.rows if isinstance(whole, Design) else range(1, len(y) + 1)
-    usable = _rows(whole, [i for i, row in enumerate(rows) if row in kept])
-    splits = k_fold(len(data.y), folds, seed)
-    try:
-        return pooled(held_out(fit, usable, data, split) for split in splits)
-    except InputError:
-        if table and missing == "drop" and (gaps := _gaps(fit, whole, table, data)):
-            y = [None if i in gaps else value for i, value in enumerate(y)]
-            return cross_validate(
-                fit, whole, y, folds, weights=weights, missing=missing, seed=seed
-            )
-        if table and len(kept) == len(y):  # name a bad row as the user counts it
-            fit(whole, y).predict(whole)
-        raise
+    while True:
+        kept = set(data.X.rows)
+        usable = _rows(whole, [i for i, row in enumerate(rows) if row in kept])
+        splits = k_fold(len(data.y), folds, seed)
+        try:
+            return pooled(held_out(fit, usable, data, split) for split in splits)
+        except InputError as error:
+            gaps = _gaps(table, str(error)) if table and missing == "drop" else set()
+            if not gaps & kept:
+                if table and len(kept) == len(y):  # name the row as the user counts it
+                    fit(whole, y).predict(whole)
+                raise
+        data = data.take([i for i, row in enumerate(data.X.rows) if row not in gaps])
+        check_some_rows(len(data.y), len(y))
 
 
-def _gaps(
-    fit: Callable[..., Predicts], X: Any, table: Mapping[str, Any], data: Data
-) -> set[int]:
-    """Where a column that the model uses is missing. A trial fit shows which."""
-    places = [row - 1 for row in data.X.rows]
-    columns = ((name, as_tuple(values, name)) for name, values in table.items())
-    gaps = {name: {i for i in places if is_missing(c[i])} for name, c in columns}
-    incomplete = set().union(*gaps.values())
-    whole = [k for k, i in enumerate(places) if i not in incomplete]
-    if incomplete and whole:
-        model = fit(_rows(X, list(take(places, whole))), list(take(data.y, whole)))
-        if hasattr(model, "encoder"):
-            return set().union(*(gaps.get(n, ()) for n in model.encoder.inputs))
-    return incomplete
+def _gaps(table: Mapping[str, Any], complaint: str) -> set[int]:
+    """The rows that lack the column that a fit has missed, or else any column."""
+    text = complaint.casefold()
+    named = [name for name in table if f"column {name!r} is missing".casefold() in text]
+    columns = (as_tuple(table[name], name) for name in named or table)
+    gaps = {i for c in columns for i, x in enumerate(c, 1) if is_missing(x) or x == ""}
+    return gaps if " is missing" in text else set()
 
 
 def _no_columns(rows: int) -> Design:
@@ -223,9 +216,7 @@ def leave_one_out(
     >>> leave_one_out([0, 0, 1, 1], [1, 3, 5, 9]).error
     10.0
     """
-    data = check_data(
-        X, y, weights=weights, intercept=intercept, names=names, missing=missing
-    ).exact()
+    data = check_data(X, y, weights, intercept, names, missing).exact()
     solution = Solution(Moments(data), collinear)
     errors = left_out_errors(solution.residuals(data), leverages(solution, data)[1])
     if lone := [row for row, error in zip(data.X.rows, errors) if isnan(error)]:
@@ -294,6 +285,5 @@ def _rows(X: Any, positions: list[int]) -> Any:
         return X.take(positions)
     if hasattr(X, "take"):  # numpy and pandas
         return X.take(positions, axis=0)
-    return (
-        take(X, positions) if isinstance(X, ExactColumn) else [X[i] for i in positions]
-    )
+    rows = take(X, positions)
+    return rows if isinstance(X, ExactColumn) else list(rows)

@@ -63,7 +63,6 @@ class Data(NamedTuple):
 def check_data(
     X: Any,
     y: Any,
-    *,
     weights: Any = None,
     intercept: bool = True,
     names: Any = None,
