@@ -79,7 +79,7 @@ def polynomial(
     ]
     inputs = plain.encoder.names
     labels = [":".join(power_name(inputs[j], k) for j, k in r) for r in recipes]
-    return _Basis(plain.encoder, labels, recipes, ()).expand(plain)
+    return Basis(plain.encoder, labels, recipes, ()).expand(plain)
 
 
 def basis(
@@ -102,7 +102,7 @@ def basis(
     plain = check_predictors(X, names, missing)
     labels = list(map(str, functions))
     recipes = Encoder(labels).recipes
-    return _Basis(plain.encoder, labels, recipes, [*functions.values()]).expand(plain)
+    return Basis(plain.encoder, labels, recipes, [*functions.values()]).expand(plain)
 
 
 def power_name(name: str, k: int) -> str:
@@ -146,7 +146,7 @@ def _definition(f: Any) -> str:
     return repr((code.co_code, code.co_consts, code.co_names, f.__defaults__, cells))
 
 
-class _Basis(Encoder):
+class Basis(Encoder):
     """Expands the columns of an `inner` encoder, which may be a formula's."""
 
     inner: Encoder

@@ -42,6 +42,10 @@ class Term(NamedTuple):
     factors: frozenset[object]
 
 
+class OwnInputs(dict[str, Any]):
+    """New rows in the form of `Design.inputs`, where a date is a count of days."""
+
+
 class Encoder(Frozen):
     """Names the columns of X, and builds them for new rows.
 
@@ -109,9 +113,9 @@ class Encoder(Frozen):
         other = new.encoder
         if other.meaning == self.meaning:
             return new.copy_with(encoder=self)
-        inputs = dict(zip(other.inputs, new.inputs))
+        inputs = OwnInputs(zip(other.inputs, new.inputs))
         if self.named and other.named:
-            return self._build({**dict(zip(other.names, new.columns)), **inputs})
+            return self._build(OwnInputs(zip(other.names, new.columns), **inputs))
         return self._build(inputs if type(other) is type(self) else new)
 
     def check_addable(self, other: Encoder) -> None:
@@ -225,16 +229,18 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
             return listing(repr(self.label(row)) for row in rows)
         return name_rows(rows)
 
-    def align(self, values: Any, what: str) -> Sequence[Any]:
+    def align(self, values: object, what: str) -> Sequence[Number]:
         """A value for each of our rows, from one per row kept or one per row given.
 
         Text is the name of a column of the table that the rows came from.
         """
-        if type(values) in (list, tuple) and len(values) == len(self.rows):
+        if (type(values) is list or type(values) is tuple) and len(values) == len(
+            self.rows
+        ):
             return tuple(values)
         check_same_order(self, values)
         if by_name := isinstance(values, str) and what != "y":
-            values = self._look_up(values, what)
+            values = self._look_up(str(values), what)
         if isinstance(values, Response):
             values = values.beside(self)
         column = values if isinstance(values, ExactColumn) else as_tuple(values, what)

@@ -10,8 +10,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, repeat
 from math import isfinite, isnan, log10
+from os import PathLike
 from typing import Any, NamedTuple, TypeVar, overload
 
+from pylinreg.support.errors import InputError
 from pylinreg.support.frozen import Frozen
 from pylinreg.support.kinds import Style
 from pylinreg.support.values import check_choice
@@ -100,6 +102,13 @@ class Result(Frozen):
     def summary(self, style: Style = "text") -> str:
         """What `print` shows, as "text", "markdown", "latex" or "html"."""
         return str(getattr(self._report(), check_choice(style, "style", STYLES))())
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Only a least squares or likelihood fit can be saved."""
+        raise InputError(
+            f"a {type(self).__name__} cannot be saved; only a least squares or "
+            "likelihood fit can"
+        )
 
     def __repr__(self) -> str:
         return self.summary()

@@ -37,6 +37,7 @@ class Table(Columns):
     """Columns by name. `lines` holds the line of the file that each row starts on."""
 
     lines: Sequence[int] = ()
+    mark: str | None = None  # the decimal mark, if known; "" if either may be expected
 
 
 Chunk = tuple[Table, Chosen, Converter]
@@ -135,6 +136,7 @@ def scan(
             others = (named[name] for name in named if name and name not in text)
             table = Table(converter.convert(chosen, numbers, others))
             table.lines = list(numbers)
+            table.mark = converter.mark or ("" if layout.separator == ";" else None)
             guard.add(cells, numbers, table)
             if last:  # or a model might trip over the totals, and say less
                 guard.finish()
@@ -150,6 +152,7 @@ def join_chunks(chunks: Iterable[Chunk]) -> Table:
     kinds: dict[str, set[object]] = {}
     for chunk, cells, converter in chunks:
         lines += chunk.lines
+        table.mark = chunk.mark
         for name, values in chunk.items():
             if table.setdefault(name, values) is not values:
                 table[name] += values
