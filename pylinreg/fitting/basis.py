@@ -23,14 +23,8 @@ from operator import mul
 from typing import Any
 
 from pylinreg.exact.columns import exact
-from pylinreg.support.design import (
-    Column,
-    Design,
-    Encoder,
-    Recipe,
-    check_names,
-    check_width,
-)
+from pylinreg.support.containers import check_names, check_width
+from pylinreg.support.design import Column, Design, Encoder, Recipe
 from pylinreg.support.errors import InputError
 from pylinreg.support.inputs import check_predictors
 from pylinreg.support.kinds import Missing, Names, Predictors, Scalar
@@ -62,21 +56,16 @@ def polynomial(
     """
     plain = check_predictors(X, names, missing)
     degree = check_whole(degree, "degree", 0, MAX_DEGREE)
-    places = range(len(plain.columns))
-    powers = range(1, degree + 1)
-    p = len(places)
-    check_width(
-        comb(p + degree, p) - 1 if interactions else p * degree, "the polynomial"
-    )
-    recipes = [
-        tuple(Counter(choice).items())
-        for k in powers
-        for choice in (
-            combinations_with_replacement(places, k)
-            if interactions
-            else ([j] * k for j in places)
-        )
-    ]
+    p = len(plain.columns)
+    width = comb(p + degree, p) - 1 if interactions else p * degree
+    check_width(width, "the polynomial")
+    recipes: list[Recipe] = []
+    for k in range(1, degree + 1):
+        if interactions:
+            choices = combinations_with_replacement(range(p), k)
+            recipes += [tuple(Counter(choice).items()) for choice in choices]
+        else:
+            recipes += [((j, k),) for j in range(p)]
     inputs = plain.encoder.names
     labels = [":".join(power_name(inputs[j], k) for j, k in r) for r in recipes]
     return Basis(plain.encoder, labels, recipes, ()).expand(plain)

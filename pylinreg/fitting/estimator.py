@@ -25,7 +25,7 @@ from pylinreg.fitting.descent.path import Path
 from pylinreg.fitting.descent.schedules import Schedule
 from pylinreg.fitting.fit import Fit
 from pylinreg.fitting.minimum_norm import MinimumNormFit
-from pylinreg.support.design import check_width, named_columns
+from pylinreg.support.containers import check_width, named_columns
 from pylinreg.support.errors import InputError, PylinregError
 from pylinreg.support.inputs import Data, check_data
 from pylinreg.support.kinds import NewRows, Numbers, Predictors

@@ -58,9 +58,7 @@ def huber_regression(
     k = check_positive(k, "k")
     if k < 0.6745:
         raise InputError(f"k={k} would clip most of the rows; give 0.6745 or more")
-    data = check_data(
-        X, y, weights=weights, intercept=intercept, names=names, missing=missing
-    )
+    data = check_data(X, y, weights, intercept, names, missing)
     try:
         start = Fit.from_data(data)
     except SingularError as error:

@@ -32,7 +32,7 @@ from pylinreg.exact.units import Scaling
 from pylinreg.fitting.model import LinearModel
 from pylinreg.fitting.validation import Choice, k_fold
 from pylinreg.support.by_name import ByName
-from pylinreg.support.errors import InputError, SingularError
+from pylinreg.support.errors import SingularError
 from pylinreg.support.inputs import Data, check_data
 from pylinreg.support.kinds import Missing, Names, Numbers, Predictors
 from pylinreg.support.progress import progress
@@ -41,6 +41,7 @@ from pylinreg.support.values import (
     Number,
     as_tuple,
     check_choice,
+    check_flag,
     check_positive,
     check_whole,
     is_collection,
@@ -71,7 +72,7 @@ def ridge(
     >>> ridge([1, 2, 3, 4, 5], [2, 4, 5, 4, 7], penalty=1).coefficients
     (2.9, 0.5)
     """
-    data = _checked(X, y, weights, intercept, names, missing)
+    data = check_data(X, y, weights, intercept, names, missing)
     return _path("ridge", data, [penalty], standardize).fits[0]
 
 
@@ -95,7 +96,7 @@ def lasso(
     >>> [round(w, 2) for w in lasso(X, y, penalty=0.5).coefficients[1:]]
     [1.85, 0.0, 0.0]
     """
-    data = _checked(X, y, weights, intercept, names, missing)
+    data = check_data(X, y, weights, intercept, names, missing)
     return _path("lasso", data, [penalty], standardize).fits[0]
 
 
@@ -115,7 +116,7 @@ def ridge_path(
     >>> ridge_path([1, 2, 3, 4, 5], [2, 4, 5, 4, 7], [0, 1, 3]).coefficients
     ((1.4, 1.0), (2.9, 0.5), (3.65, 0.25))
     """
-    data = _checked(X, y, weights, intercept, names, missing)
+    data = check_data(X, y, weights, intercept, names, missing)
     return _path("ridge", data, penalties, standardize)
 
 
@@ -136,7 +137,7 @@ def lasso_path(
     >>> [round(slope, 2) for _, slope in path.coefficients]
     [0.0, 0.99, 1.0]
     """
-    data = _checked(X, y, weights, intercept, names, missing)
+    data = check_data(X, y, weights, intercept, names, missing)
     return _path("lasso", data, penalties, standardize)
 
 
@@ -166,26 +167,13 @@ def choose_penalty(
     (0.01, True)
     """
     name = check_choice(getattr(method, "__name__", method), "method", _SOLVERS)
-    data = _checked(X, y, weights, intercept, names, missing).exact()
+    data = check_data(X, y, weights, intercept, names, missing).exact()
     parts = [Moments(data.take(test)) for _, test in k_fold(len(data.y), folds, seed)]
     trial = _Trial(name, parts, standardize)
     tried = trial.errors(trial.whole.penalties(penalties))
     if not is_collection(penalties):
         tried = trial.extended(tried)
     return Choice("penalty", *zip(*tried))
-
-
-def _checked(
-    X: Predictors,
-    y: Numbers,
-    weights: Numbers | None,
-    intercept: bool,
-    names: Names | None,
-    missing: Missing,
-) -> Data:
-    return check_data(
-        X, y, weights=weights, intercept=intercept, names=names, missing=missing
-    )
 
 
 def _path(
@@ -255,13 +243,9 @@ class _Problem:
     """G and c for the standardised columns. A constant column just gets a 0."""
 
     def __init__(self, method: str, moments: Moments, standardize: bool) -> None:
-        if is_collection(standardize) or standardize not in (True, False):
-            raise InputError(f"standardize must be True or False, not {standardize!r}")
-        self.method = method
-        self.intercept = moments.encoder.intercept
-        self.scaling = Scaling(
-            moments, self.intercept, "deviation" if standardize else None
-        )
+        self.method, self.intercept = method, moments.encoder.intercept
+        unit = "deviation" if check_flag(standardize, "standardize") else None
+        self.scaling = Scaling(moments, self.intercept, unit)
         self.free = [
             k
             for k, constant in enumerate(self.scaling.constant[:-1], 1)

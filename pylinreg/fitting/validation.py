@@ -16,14 +16,9 @@ from pylinreg.exact.leverages import left_out_errors, leverages
 from pylinreg.exact.moments import Moments
 from pylinreg.exact.solution import Solution
 from pylinreg.fitting.descent.gradients import check_function
+from pylinreg.support.containers import check_same_order, named_columns, rows_as_columns
 from pylinreg.support.datasets import generator
-from pylinreg.support.design import (
-    Design,
-    Encoder,
-    check_same_order,
-    named_columns,
-    rows_as_columns,
-)
+from pylinreg.support.design import Design, Encoder
 from pylinreg.support.errors import InputError, PylinregError, SingularError
 from pylinreg.support.inputs import Data, check_data, check_some_rows
 from pylinreg.support.kinds import Collinear, Missing, Names, Numbers, Predictors
@@ -184,7 +179,8 @@ def held_out(fit: Callable[..., Any], X: Any, data: Data, split: Split) -> Misse
         predictions = check_numbers(model.predict(_rows(X, split[1])), "a prediction")
     except PylinregError as error:
         held = test.X.name_rows(test.X.rows)
-        raise type(error)(f"with {held} held back, {error}") from None
+        error.args = (f"with {held} held back, {error}",)
+        raise
     predictions = test.X.align(predictions, "the prediction")
     errors = combine([exact(test.y), exact(predictions)], [1, -1])
     weights = exact(test.float_weights())

@@ -8,12 +8,21 @@ polynomials: each supplies an encoder of its own.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple, overload
 
 from pylinreg.exact.columns import ExactColumn, exact, take
+from pylinreg.support.containers import INTERCEPT as INTERCEPT
+from pylinreg.support.containers import MAX_COLUMNS as MAX_COLUMNS
+from pylinreg.support.containers import as_rows, split_columns
+from pylinreg.support.containers import check_equal_lengths as check_equal_lengths
+from pylinreg.support.containers import check_same_order as check_same_order
+from pylinreg.support.containers import named_columns as named_columns
+from pylinreg.support.containers import private_copy as private_copy
+from pylinreg.support.containers import row_labels as row_labels
+from pylinreg.support.containers import rows_as_columns as rows_as_columns
+from pylinreg.support.containers import text_labels as text_labels
 from pylinreg.support.errors import InputError
 from pylinreg.support.frozen import Frozen
 from pylinreg.support.values import (
@@ -22,14 +31,10 @@ from pylinreg.support.values import (
     as_tuple,
     check_numbers,
     counted,
-    frame_columns,
-    is_collection,
     listing,
     name_rows,
 )
 
-MAX_COLUMNS = 1000
-INTERCEPT = "(Intercept)"
 Column = Sequence[Number]
 Recipe = tuple[tuple[int, int], ...]  # pairs of an ingredient's position and a power
 
@@ -106,7 +111,7 @@ class Encoder(Frozen):
         encoder = Encoder(map(str, range(len(columns))))
         return encoder.copy_with(intercept=intercept, recipes=tuple(recipes))
 
-    def encode(self, new: Any) -> Design:
+    def encode(self, new: object) -> Design:
         """The columns of X for new rows in the form of the fitted data, or for one."""
         if type(new) is not Design:
             return self._build(as_rows(new, self.inputs))
@@ -166,9 +171,10 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
     `rows` numbers the rows as the user would, from 1; `dropped` counts those left
     out for a missing value; `inputs` holds the values that the columns came from.
 
-    >>> X = Design([(1, 2, 3), (10, 20, 30)], Encoder("ab"), rows=range(1, 4))
-    >>> list(X), X[1:].rows
-    ([(1, 10), (2, 20), (3, 30)], (2, 3))
+    >>> from pylinreg import polynomial
+    >>> X = polynomial([1, None, 3], 2, missing="drop")
+    >>> list(X), X.rows, X.dropped
+    ([(1, 1), (3, 9)], (1, 3), 1)
     """
 
     columns: tuple[Column, ...]
@@ -234,9 +240,7 @@ class Design(Frozen, Sequence[tuple[Number, ...]]):
 
         Text is the name of a column of the table that the rows came from.
         """
-        if (type(values) is list or type(values) is tuple) and len(values) == len(
-            self.rows
-        ):
+        if (type(values) is list or type(values) is tuple) and len(values) == len(self):
             return tuple(values)
         check_same_order(self, values)
         if by_name := isinstance(values, str) and what != "y":
@@ -296,192 +300,3 @@ class Response(tuple[Number, ...]):
                 f"{X.name_rows([min(odd)])}; take both from one call of design()"
             )
         return self.column
-
-
-def private_copy(table: Mapping[str, Any]) -> dict[str, Any]:
-    """A table's columns, unchecked, out of reach of the user's later edits."""
-    copies = {}
-    for name, column in table.items():
-        if hasattr(column, "copy"):
-            copies[name] = column.copy()
-        elif hasattr(column, "__len__") and is_collection(column):
-            copies[name] = column[:] if hasattr(column, "slice") else tuple(column)
-    return copies
-
-
-def check_width(count: int, what: str = "X") -> None:
-    """Refuse more columns than pure Python can fit in reasonable time."""
-    if count > MAX_COLUMNS:
-        raise InputError(
-            f"{what} has {count:,} columns, and the limit is {MAX_COLUMNS:,}; "
-            "use fewer, and check that rows and columns are not swapped"
-        )
-
-
-def check_names(names: Any, count: int | None) -> tuple[str, ...]:
-    """One name for each column, all different."""
-    words = (names,) if isinstance(names, str) else as_tuple(names, "names")
-    words = tuple(map(str, words))
-    if count is not None and len(words) != count:
-        raise InputError(
-            f"X has {counted(count, 'column')} but names has {len(words)}; "
-            "give one name per column, and none for the intercept"
-        )
-    if len({INTERCEPT, *words}) <= len(words):
-        [(name, _)] = Counter([INTERCEPT, *words]).most_common(1)
-        raise InputError(f"two columns are called {name!r}; rename one of them")
-    return words
-
-
-def named_columns(table: Any) -> dict[str, Any] | None:
-    """A mapping or a data frame as a dict of columns; None for anything else."""
-    if type(table) in (list, tuple):
-        return None
-    items = list(table.items()) if isinstance(table, Mapping) else frame_columns(table)
-    if items is None:
-        return None
-    names = check_names([name for name, _ in items], len(items))
-    return dict(zip(names, (column for _, column in items)))
-
-
-def named_row(row: Any) -> Mapping[Any, Any]:
-    """A dict, namedtuple, Series or database row as a mapping; empty if unnamed."""
-    if type(row) in (float, int):
-        return {}
-    if isinstance(row, Mapping):
-        return row
-    if hasattr(row, "_fields"):
-        return dict(zip(row._fields, row))
-    if getattr(row, "ndim", 1) == 0:  # one of numpy's records
-        return dict(frame_columns(row) or ())
-    if getattr(row, "ndim", 1) == 1 and hasattr(row, "keys"):
-        names = list(row.keys())
-        places = list(range(len(names)))  # a Series that is in this order has no names
-        shuffled = names != places and set(names) == set(places)
-        if shuffled or any(isinstance(name, str) for name in names):
-            return dict(zip(names, as_tuple(row, "a row")))
-    return {}
-
-
-def rows_as_columns(rows: Sequence[Any]) -> dict[str, Any] | None:
-    """Rows that have names as a dict of columns, with None where a row lacks one."""
-    if set(map(type, rows)) <= {list, tuple, float, int}:
-        return None
-    named = list(map(named_row, rows))
-    names = dict.fromkeys(name for row in named for name in row)
-    for i, row in enumerate(rows):
-        if names and not (named[i] or isinstance(row, Mapping)):
-            raise InputError(
-                f"row {i + 1} has no names, but other rows do; give all in one form"
-            )
-    return {str(name): [row.get(name) for row in named] for name in names} or None
-
-
-def as_rows(new: Any, inputs: Sequence[str]) -> Any:
-    """New rows as they are, but one row of plain values as a table of one row."""
-    if type(new) is list and new and type(new[0]) in (list, tuple, dict):
-        return new
-    row = named_row(new)
-    if row and len(inputs) < 2 and hasattr(new, "iloc"):  # a Series may be a column
-        row = row if row.keys() >= {*inputs} and new.name not in inputs else {}
-    if row:
-        used = [row[name] for name in inputs if name in row] or row.values()
-        return row if any(map(is_collection, used)) else {n: [row[n]] for n in row}
-    if not is_collection(new):
-        many = hasattr(new, "__array__") and getattr(new, "ndim", None) != 0
-        return new if many or new is None or frame_columns(new) else [new]
-    flat = isinstance(new, (list, tuple)) or len(getattr(new, "shape", ())) == 1
-    if flat and len(new) == len(inputs) > 1:
-        return new if any(is_collection(v) or named_row(v) for v in new) else [new]
-    return new
-
-
-def split_columns(
-    X: Any, wanted: Sequence[str] | None = None, what: str = "X"
-) -> tuple[list[Sequence[Any]], list[str] | None, int]:
-    """X's columns, their names if it has any, and its number of rows.
-
-    Where X has names, `wanted` picks columns by name.
-    """
-    if hasattr(type(X), "toarray"):
-        raise InputError(f"{what} is a sparse matrix; convert it with .toarray()")
-    if (table := named_columns(X)) is None:
-        if getattr(X, "ndim", None) == 2 and hasattr(X, "tolist"):
-            check_width(X.shape[1])
-            if X.dtype.kind in "biuf":
-                return list(map(tuple, as_tuple(X.T, what))), None, len(X)
-        rows = as_tuple(X, what)
-        if not rows or not (is_collection(rows[0]) or named_row(rows[0])):
-            return [rows], None, len(rows)
-        if not set(map(type, rows)) <= {list, tuple}:
-            if table := rows_as_columns(rows):
-                return _split_table(table, wanted)
-            rows = tuple(
-                as_tuple(r, f"row {i} of {what}") for i, r in enumerate(rows, 1)
-            )
-        check_width(len(rows[0]))
-        check_equal_lengths(rows, (f"row {i}" for i in range(1, len(rows) + 1)))
-        return list(zip(*rows)), None, len(rows)
-    if isinstance(X, Mapping):
-        check_same_order(*table.values())
-    return _split_table(table, wanted)
-
-
-def _split_table(
-    table: dict[str, Any], wanted: Sequence[str] | None
-) -> tuple[list[Sequence[Any]], list[str], int]:
-    names = list(table if wanted is None else wanted)
-    check_width(len(names))
-    for name in names:
-        if name not in table:
-            raise InputError(
-                f"there is no column {name!r} among {listing(map(repr, table))}; "
-                "give the columns that the model was fitted on"
-            )
-    labels = [f"column {name!r}" for name in names]
-    columns = [as_tuple(table[name], label) for name, label in zip(names, labels)]
-    check_equal_lengths(columns, iter(labels))
-    return list(columns), names, len(columns[0]) if columns else 0
-
-
-def check_equal_lengths(parts: Sequence[Sequence[Any]], labels: Iterator[str]) -> None:
-    """Refuse ragged rows or columns, naming the first that is out of line."""
-    if len(set(map(len, parts))) > 1:
-        first, size = next(labels), len(parts[0])
-        label, odd = next(
-            pair for pair in zip(labels, parts[1:]) if len(pair[1]) != size
-        )
-        raise InputError(
-            f"{first} has {counted(size, 'value')} but {label} has {len(odd):,}; "
-            "give them the same length, with None where a value is missing"
-        )
-
-
-def row_labels(part: Any) -> Sequence[Any]:
-    """The labels that pandas gives to rows, if it has given any."""
-    if type(part) is Design:
-        return part.labels
-    if isinstance(part, dict):
-        return next(filter(None, map(row_labels, part.values())), ())
-    if not hasattr(part, "iloc"):
-        return ()
-    if hasattr(index := part.index, "step"):
-        return range(index.start, index.stop, index.step)
-    return tuple(index.tolist())
-
-
-def text_labels(labels: Sequence[Any]) -> Sequence[str]:
-    """pandas' labels as names for the rows, if they are text that tells them apart."""
-    is_text = labels and all(isinstance(label, str) for label in labels)
-    return labels if is_text and len(set(labels)) == len(labels) else ()
-
-
-def check_same_order(*parts: Any) -> None:
-    """Rows are paired by position; pandas users may expect them paired by label."""
-    orders = list(filter(None, map(row_labels, parts)))
-    for first, other in zip(orders, orders[1:]):
-        if first != other and [*first] != [*other] and set(first) == set(other):
-            raise InputError(
-                "the inputs have the same row labels in different orders; call "
-                ".sort_index() on each, or .to_numpy() to pair the rows by position"
-            )

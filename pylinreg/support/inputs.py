@@ -13,25 +13,22 @@ from operator import is_
 from typing import Any, NamedTuple
 
 from pylinreg.exact.columns import ExactColumn, exact, floats, take
-from pylinreg.support.design import (
-    Column,
-    Design,
-    Encoder,
-    Response,
+from pylinreg.support.containers import (
     check_names,
     check_same_order,
     row_labels,
     split_columns,
     text_labels,
 )
+from pylinreg.support.design import Column, Design, Encoder, Response
 from pylinreg.support.errors import InputError
 from pylinreg.support.values import (
     Number,
     check_choice,
     check_column,
+    check_flag,
     check_numbers,
     counted,
-    is_collection,
     listing,
 )
 
@@ -75,12 +72,10 @@ def check_data(
     stream gives its `first_row`, and may turn out to have no row that counts.
     """
     design = as_design(X, names, first_row or 1)
-    if is_collection(intercept) or intercept not in (True, False):
-        raise InputError(f"intercept must be True or False, not {intercept!r}")
-    if design.encoder.formula and design.encoder.intercept and not intercept:
-        raise InputError("to fit a formula with no intercept, write 0 + in it")
     encoder, name = design.encoder, getattr(y, "name", None)
-    if encoder.intercept and not intercept:
+    if not check_flag(intercept, "intercept") and encoder.intercept:
+        if encoder.formula:
+            raise InputError("to fit a formula with no intercept, write 0 + in it")
         encoder = encoder.copy_with(intercept=False)
     if isinstance(name, str) and (isinstance(y, Response) or not encoder.formula):
         encoder = encoder.copy_with(response=name or "y")

@@ -132,6 +132,13 @@ def check_choice(value: Any, what: str, choices: Iterable[str]) -> str:
     return value
 
 
+def check_flag(value: object, what: str) -> bool:
+    """True or False."""
+    if is_collection(value) or value not in (True, False):
+        raise InputError(f"{what} must be True or False, not {value!r}")
+    return bool(value)
+
+
 def listing(items: Iterable[object], last: str = "and", most: int = 12) -> str:
     """Items as a phrase for a message, cut short when there are many."""
     words = list(map(str, items))
