@@ -366,7 +366,10 @@ def test_exported_source_predicts_the_same(fit, rows):
     exec(source, names)
     close([names["predict"](*row) for row in rows], fit.fitted, 0, 1e-11)
     assert source.isascii() and "\nimport os" not in source
-    if fit.encoder.levels:
+    if "days" in fit.encoder.formula:  # its text is only compared, so any will do
+        new = {"day": "2020-02-29", "year": 2000, "class": "unseen"}
+        close([names["predict"](*new.values())], fit.predict(new), 0, 1e-11)
+    elif fit.encoder.levels:
         with pytest.raises(ValueError, match="must be one of"):
             names["predict"](*[99] * len(rows[0]))
 

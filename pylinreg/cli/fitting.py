@@ -42,23 +42,19 @@ class Job:
         self.options, self.formulas = options, formulas
         self.scale = options.scale and f"~ {options.scale.strip().removeprefix('~')}"
         self.names: list[str] = []  # of all the file's columns
-        self.mark: str | None = None  # how the file was seen to write decimals
 
     def models(self) -> list[Any]:
         """Read the file and fit it, as a stream unless something needs the rows."""
         options, (formula, *others) = self.options, self.formulas
-        if others or given(options, *_NEED_ROWS) or options.method not in STATISTICAL:
+        whole = others or "|" in formula or given(options, *_NEED_ROWS)
+        if whole or options.method not in STATISTICAL:
             table = self._widened(join_chunks(self._chunks()))
             return [self._fit(formula, table) for formula in self.formulas]
         tables = (self._widened(table) for table, _, _ in self._chunks())
         return [self._finished(stream_lm(formula, tables, **given(options, *_OF_LM)))]
 
     def _chunks(self) -> Iterator[Chunk]:
-        options = self.options
-        for chunk in chunks_of(options.file, options, self._used, options.text):
-            converter = chunk[2]
-            self.mark = converter.mark or ("" if converter.separator == ";" else None)
-            yield chunk
+        return chunks_of(self.options.file, self.options, self._used, self.options.text)
 
     def _used(self, names: list[str]) -> list[str]:
         """Only the columns that the models need, since the rest take time to read."""
@@ -71,7 +67,7 @@ class Job:
     def _widened(self, chunk: Table) -> Table:
         """With an empty column for each that was not read, as `. - id` needs."""
         table = Table({name: chunk.get(name, []) for name in self.names})
-        table.lines = chunk.lines
+        table.lines, table.mark = chunk.lines, chunk.mark
         return table
 
     def _fit(self, formula: str, table: Table) -> Any:

@@ -26,7 +26,7 @@ from pylinreg.fitting.covariance import apply
 from pylinreg.fitting.fit import Fit
 from pylinreg.fitting.hypotheses import NO_NOISE, check_fit
 from pylinreg.fitting.summary import estimate_table
-from pylinreg.support.design import INTERCEPT
+from pylinreg.support.design import INTERCEPT, OwnInputs
 from pylinreg.support.errors import InputError
 from pylinreg.support.progress import progress
 from pylinreg.support.report import Listing, Record, Report, Result, number, record
@@ -38,6 +38,7 @@ from pylinreg.support.values import (
     listing,
 )
 from pylinreg.tables.coding import FormulaEncoder, level_name
+from pylinreg.tables.dates import as_days
 from pylinreg.tables.names import variables
 
 MAX_PAIRS = 100_000
@@ -120,7 +121,7 @@ def estimate(fit: Fit, combination: Combination, level: float = 0.95) -> Estimat
     >>> estimate(fit, "g[b] - g[c]").estimate  # 7 - 5
     2.0
     """
-    claims = read_claims(check_fit(fit), combination)
+    claims = read_claims(check_fit(fit, groups=True), combination)
     if len(claims) != 1 or not any(x for n, x in claims[0].items() if n != CONSTANT):
         raise InputError("give one combination of coefficients, such as 'a - b'")
     name = combination if isinstance(combination, str) else "combination"
@@ -241,7 +242,7 @@ def _level_rows(
         cells = list(product(*map(levels.__getitem__, order)))
         still = {**held, **{name: values[0] for name, values in levels.items()}}
         grid = {name: [value] * len(cells) for name, value in still.items()}
-        X = encoder.encode({**grid, **dict(zip(order, map(list, zip(*cells))))})
+        X = encoder.encode(OwnInputs(grid, **dict(zip(order, map(list, zip(*cells))))))
         size = len(cells) // len(rows) if category in crossed else len(cells)
         for k in columns:
             column = exact(X.columns[k])
@@ -282,10 +283,14 @@ def _held(fit: Fit, encoder: FormulaEncoder, at: At) -> dict[str, Number]:
     held: dict[str, Number] = dict(at)
     for name in held.keys() - encoder.dates:
         held[name] = check_number(held[name], f"{name} in at")
+    for name in held.keys() & encoder.dates:
+        as_days(
+            [held[name]], name, encoder.dates[name], lambda _: "in at"
+        )  # to check it
+    known = encoder.means_of(fit.data.X) if fit.held_data else encoder.means
     for name in filterfalse(held.__contains__, names):
-        if fit.held_data:
-            column = exact(fit.data.X.inputs[encoder.inputs.index(name)])
-            held[name] = Fraction(sum(column.integers), column.denominator * fit.n)
+        if name in known:
+            held[name] = known[name]
         elif name in encoder.names and not fit.weighted:
             held[name] = fit.moments.matrix[0, 1 + encoder.names.index(name)] / fit.n
         else:

@@ -66,11 +66,16 @@ class HypothesisTest(Result):
         return Report(f"{self.name}: {self._symbol} {outcome}", notes=notes)
 
 
-def check_fit(fit: object) -> Fit:
-    """Refuse a result that is not a least squares or likelihood fit."""
+def check_fit(fit: object, groups: bool = False) -> Fit:
+    """Refuse all but a least squares or likelihood fit, and by default one with a |."""
     if not isinstance(fit, Fit):
         raise InputError(
             f"this needs a fit from ols() or lm(), not a {type(fit).__name__}"
+        )
+    if fit.moments.absorbed and not groups:
+        raise InputError(
+            f"this cannot allow for the groups absorbed in {fit.encoder.formula}; "
+            "write them as + C(...) in place of the |"
         )
     return fit
 
@@ -96,7 +101,7 @@ def linear_hypothesis(
     >>> linear_hypothesis(ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]), "x = 2")
     Linear hypothesis: F 9.375 on 1 and 3 df, p 0.05491
     """
-    rows = read_claims(check_fit(fit), claims)
+    rows = read_claims(check_fit(fit, groups=True), claims)
     targets = [-row.get(CONSTANT, 0) for row in rows]
     if values is not None:
         if any(targets):

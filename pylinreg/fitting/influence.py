@@ -12,15 +12,16 @@ from pylinreg.exact.decimals import square_root
 from pylinreg.exact.leverages import left_out_errors, leverages
 from pylinreg.exact.moments import Moments
 from pylinreg.exact.solution import Solution
+from pylinreg.exact.within import GroupMoments
 from pylinreg.fitting.covariance import Covariance
 from pylinreg.fitting.fit import Fit, Floats
 from pylinreg.fitting.hypotheses import check_fit
 from pylinreg.support.report import Record, Report, Result, number, records
 
 
-def scaled_residuals(fit: Fit) -> Floats:
+def scaled_residuals(fit: Fit, groups: bool = False) -> Floats:
     """Each weighted residual over sqrt(SSE / (n - p)); NaN if the fit is perfect."""
-    solution = check_fit(fit).solution
+    solution = check_fit(fit, groups).solution
     weights = fit.data.float_weights()
     if solution.perfect:
         return (nan,) * fit.n
@@ -55,7 +56,7 @@ class Influence(Result):
 
     def __init__(self, fit: Fit) -> None:
         h, rests = leverages(fit.solution, fit.data)
-        scaled, p = scaled_residuals(fit), len(fit.names)
+        scaled, p = scaled_residuals(fit, groups=True), fit.n - fit.df_residual
         u = [
             book.studentized(e, 1.0, rest) if rest else nan
             for e, rest in zip(scaled, rests)
@@ -129,7 +130,7 @@ def influence(fit: Fit) -> Influence:
     >>> [row for row, d in zip(rows.rows, rows.cooks_distance) if d > 1]
     [3]
     """
-    return Influence(check_fit(fit))
+    return Influence(check_fit(fit, groups=True))
 
 
 def largest(values: Floats, count: int) -> list[int]:
@@ -144,8 +145,12 @@ def _external(fit: Fit, i: int, u: float) -> float:
         return nan
     rest = book.share_of_sse_left(u, df)
     if rest < 1e-4:  # the subtraction has lost digits, so take the row off the sums
+        sums, row = fit.moments, fit.data.take([i])
         others = Solution(
-            fit.moments.without(Moments(fit.data.take([i]))), collinear="drop"
+            sums.less_row(row)
+            if isinstance(sums, GroupMoments)
+            else sums.without(Moments(row)),
+            "drop",
         )
         with others.arithmetic():
             rest = 0.0 if others.perfect else float(others.sse / fit.solution.sse)

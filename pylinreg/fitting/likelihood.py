@@ -20,6 +20,7 @@ from pylinreg.exact.decimals import log_of, precision, to_decimal, to_floats
 from pylinreg.fitting.ascent import Ascent, Point
 from pylinreg.fitting.covariance import Covariance
 from pylinreg.fitting.fit import Fit
+from pylinreg.fitting.hypotheses import check_fit
 from pylinreg.fitting.summary import fit_report
 from pylinreg.probability.distributions import ChiSquared
 from pylinreg.support.by_name import ByName
@@ -190,6 +191,7 @@ def no_maximum(what: str) -> ConvergenceError:
 
 def fit_constant(fit: Fit, method: Method, sigma: float | None) -> LikelihoodFit:
     """What `maximum_likelihood` does when all rows share a sigma, known or not."""
+    check_fit(fit)
     known = None if sigma is None else check_positive(sigma, "sigma")
     if known is None and fit.solution.perfect:
         raise no_maximum("the fit is perfect, so sigma")

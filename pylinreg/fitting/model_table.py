@@ -93,6 +93,8 @@ class ModelTable(Result):
         facts = {"Rows": f"{fit.n:,}", "Sigma": number(fit.sigma, self._digits)}
         if isinstance(fit, HuberFit):
             return {**facts, "Standard errors": "Huber"}
+        if groups := fit.moments.absorbed:
+            facts[f"Levels of {fit.encoder.inputs[-1]}, absorbed"] = f"{groups:,}"
         kind = "R-squared" if fit.centered else "Uncentred R-squared"
         for label, x in [
             (kind, fit.r_squared),

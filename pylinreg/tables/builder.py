@@ -36,6 +36,7 @@ from pylinreg.tables.frame import (
     sorted_levels,
 )
 from pylinreg.tables.names import LABEL, NUMBER, find_column, variables
+from pylinreg.tables.reader import Table
 from pylinreg.tables.selection import expression, select, weigh
 from pylinreg.tables.syntax import Node, show
 
@@ -51,9 +52,10 @@ class Builder:
         labels: Any,
         missing: str,
         response: bool = True,
+        groups: bool = False,  # whether the caller can honour a |
     ) -> None:
         self.text, self.weights, self.where, self.labels = text, weights, where, labels
-        self.missing, self.needs_response = missing, response
+        self.missing, self.needs_response, self.groups = missing, response, groups
         self.given = self.selected = self.rows = self.dropped = 0
         self.seen: dict[str, set[Any]] = {}  # the levels of each category
         self.declared: dict[str, list[Any]] = {}
@@ -68,6 +70,12 @@ class Builder:
         self.formula = formula = Formula(self.text, names, unlisted)
         if self.needs_response and not formula.response:
             raise FormulaError('name the response before the ~, as in "y ~ x"')
+        self.group = formula.group and formula.group.value
+        if formula.group and not self.groups:
+            raise FormulaError(
+                "only lm(), by least squares, can absorb groups; use that, or write "
+                f"+ C({show(formula.group)}) in place of the |"
+            )
         self.roles = formula.roles()
         self.condition = self.weight = None
         if self.where is not None:
@@ -126,6 +134,7 @@ class Builder:
             for name in self.roles:
                 sheet.column(name)
             self.given += len(sheet)
+            self.mark = table.mark if isinstance(table, Table) else None
             for name, forms in self.dates.items():
                 from pylinreg.tables.dates import narrow  # seldom needed
 
@@ -162,7 +171,7 @@ class Builder:
                 )
             if len(seen) <= MAX_COLUMNS:  # text that is only compared has no limit
                 seen.update(frame.columns[name])
-            if self.roles[name] == "C":
+            if self.roles[name] == "C" and name != self.group:
                 check_count(name, seen, self.rows)
             if is_declared(source := sheet.source(name)):
                 order = declared_levels(source) or []
@@ -235,7 +244,10 @@ class Builder:
             if role == "bare" and name in levels:
                 check_plausible(name, levels[name], self.rows, name in self.declared)
         encoder = FormulaEncoder(self.formula, levels, self.memory, self.dates)
-        return encoder.copy_with(where=self.where) if self.where else encoder
+        weights = self.weights if self.weight else None
+        return encoder.copy_with(
+            where=self.where or "", weights=weights, mark=self.mark
+        )
 
     def response(self, frame: Frame) -> Sequence[Any]:
         """The left side's value in a frame's rows."""

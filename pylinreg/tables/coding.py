@@ -17,11 +17,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from itertools import combinations, product, repeat
 from operator import eq
 from typing import Any, NamedTuple, Union
 
-from pylinreg.exact.columns import ExactColumn, take
+from pylinreg.exact.columns import ExactColumn, exact, take
 from pylinreg.fitting.basis import multiply_out
 from pylinreg.support.design import (
     MAX_COLUMNS,
@@ -74,6 +75,10 @@ class FormulaEncoder(Encoder):
     dates: Forms
     columns: list[tuple[Part, ...]]
     ingredients: tuple[Node | Indicator, ...]
+    compared: set[str]  # the inputs that are only tested for equality
+    weights: str | None = None  # the text that weighted the rows
+    mark: str | None = None  # the decimal mark of their file, as in `Table`
+    means: Mapping[str, Fraction] = {}  # of the numeric inputs, in a loaded model
     _roles: Roles
     _known: dict[str, set[Any]]  # the levels of each category that has indicators
 
@@ -98,6 +103,7 @@ class FormulaEncoder(Encoder):
             intercept=formula.intercept,
             response=formula.label,
             formula=formula.tidy,
+            compared={name for name in roles if roles[name] == "compared"},
             _roles={**roles, **numbers, **dict.fromkeys(coded, "C")},
             _known={name: set(levels[name]) for name in coded},
         )
@@ -118,6 +124,19 @@ class FormulaEncoder(Encoder):
             if numbers == others and (numbers, ours & theirs) not in listed:
                 return ":".join(sorted(numbers | ours & theirs))
         return ""
+
+    def means_of(self, X: Design) -> dict[str, Fraction]:
+        """The unweighted mean of each input that is a number or a date."""
+        pairs = zip(self.inputs, X.inputs)
+        numeric = {
+            n: exact(x)
+            for n, x in pairs
+            if n not in dict(self.levels) and str not in map(type, x)
+        }
+        return {
+            n: Fraction(sum(x.integers), x.denominator * len(x))
+            for n, x in numeric.items()
+        }
 
     def design(self, frame: Frame) -> Design:
         """The columns for a frame's rows."""
@@ -198,7 +217,7 @@ def _coded(formula: Formula, levels: Levels) -> list[list[tuple[Part, ...]]]:
     """
     kinds = [_split(term, levels) for term in formula.terms]
     sizes = [len(categories) for numbers, categories in kinds if not numbers]
-    has_base = formula.intercept and min(sizes, default=0) < 2
+    has_base = bool(formula.group) or (formula.intercept and min(sizes, default=0) < 2)
     earlier: dict[_Set, list[_Set]] = {frozenset(): [frozenset()] * has_base}
     coded: list[list[tuple[Part, ...]]] = [[] for _ in kinds]
     width = 0

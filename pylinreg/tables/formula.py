@@ -11,6 +11,7 @@ terms, and each term is a set of factors whose columns get multiplied together:
     (a + b)^2    (a + b)*(a + b)
     .            every column that is not in the response
     0, or - 1    no intercept
+    a | g        an intercept for each group of g, in place of the one for all
 
 The notation is Wilkinson and Rogers', as in R, except that `x^2` squares x.
 """
@@ -58,7 +59,7 @@ class Formula:
     def __init__(
         self, text: str, names: Iterable[str], unlisted: Iterable[str] = ()
     ) -> None:
-        left, right = parse(text)
+        left, right, group = parse(text)
         self.text, self.intercept = text, True
         self.names, self.unlisted = Names(names), ("", *unlisted)
         self._factors: dict[object, Factor] = {}
@@ -66,13 +67,19 @@ class Formula:
         self._left = [self.response] if self.response else []
         if self.response:
             check_arithmetic(text, self.response)
+        self.group = group and self.names.resolve(text, group)
+        self._groups = [self.group] if self.group else []
         keys = self._terms(self.names.resolve(text, right), top=True)
         rank = {key: k for k, key in enumerate(self._factors)}
         ordered = (sorted(term, key=rank.__getitem__) for term in keys)
         self.terms = [tuple(map(self._factors.__getitem__, term)) for term in ordered]
         if not (self.terms or self.intercept):
             raise FormulaError("the formula has no terms and no intercept; add one")
+        if group and not self.terms:
+            raise FormulaError(f"there is no slope to fit; write ~ C({show(group)})")
+        self.intercept &= not group
         self.tidy = f"{show(left) if left else ''} ~ {show(right)}".strip()
+        self.tidy += f" | {show(group)}" if group else ""
         singles = {term[0].name for term in self.terms if len(term) == 1}
         self.label = label_of(self.response) if self.response else "y"
         if self.response and self.label in singles:
@@ -98,8 +105,11 @@ class Formula:
         sums = (
             n for f in factors if not f.variable for _, p in f.columns for n, _ in p
         )
-        found = roles([*self._left * response, *sums], plain)
-        return {name: found[name] for name in variables(self.trees(response))}
+        last = variables(self._groups)
+        plain = [(name, "C" if name in last else role) for name, role in plain]
+        found = roles([*self._left * response, *sums], [*plain, *zip(last, "C")])
+        names = [name for name in variables(self.trees(response)) if name not in last]
+        return {name: found[name] for name in names + last}
 
     def _error(self, node: Node, problem: str) -> FormulaError:
         return error_at(self.text, node.start, problem)
@@ -114,7 +124,7 @@ class Formula:
         if node.kind == "power" and node.parts[0].kind in ("group", "dot"):
             return self._crossed(node)
         if node.kind == "dot":
-            taken = variables(self._left)
+            taken = variables(self._left + self._groups)
             listed = self.names.spellings(without=self.unlisted)
             others = [name for name in listed if name not in taken]
             return _limited(

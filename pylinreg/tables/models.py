@@ -53,7 +53,12 @@ def lm(
     >>> lm("price ~ size", table, where="shop == 'B'").rows
     (3, 4)
     """
-    rows = model_data(formula, data, weights, missing, where, labels)
+    builder = Builder(formula, weights, where, labels, missing, groups=True)
+    rows = builder.whole(data)
+    if builder.group is not None:
+        from pylinreg.fitting.absorbed import fit_groups  # seldom needed
+
+        return _with_sigma(fit_groups(rows.exact(), collinear), sigma)
     return _with_sigma(Fit.from_data(rows, collinear), sigma)
 
 
@@ -100,7 +105,7 @@ def columns_used(
     labels: str | None = None,
 ) -> list[str]:
     """Those of a table's names that a fit with these options would read."""
-    builder = Builder(formula, weights, where, labels, "raise", response=False)
+    builder = Builder(formula, weights, where, labels, "raise", False, groups=True)
     return list(dict.fromkeys(find_column(n, names) for n in builder.start(names)))
 
 

@@ -83,7 +83,7 @@ def roles(trees: Iterable[Node], others: Iterable[tuple[str, str]] = ()) -> Role
         uses.setdefault(name, set()).add(role)
     for name, found in uses.items():
         found |= {"both"} if found >= {"bare", "number"} else set()
-        for role, call in [("C", "C()"), ("date", "days()")]:
+        for role, call in [("C", "C() or |"), ("date", "days()")]:
             if role in found and found - {role, "compared"}:
                 raise FormulaError(
                     f"column {name!r} is used both with {call} and without; "

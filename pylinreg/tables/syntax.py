@@ -79,8 +79,8 @@ def error_at(text: str, place: int, problem: str) -> FormulaError:
     return FormulaError(f"{problem}\n    {before}{after}\n    {' ' * len(before)}^")
 
 
-def parse(text: str) -> tuple[Node | None, Node]:
-    """The trees on the left and the right of the ~. The left may be absent."""
+def parse(text: str) -> tuple[Node | None, Node, Node | None]:
+    """The trees left of the ~, right of it, and after any |."""
     if not isinstance(text, str):
         raise FormulaError(
             'a formula is text, such as "y ~ x"; it comes before the data'
@@ -88,9 +88,17 @@ def parse(text: str) -> tuple[Node | None, Node]:
     reader = _Reader(text)
     left = None if reader.sees("~") else reader.chain()
     reader.expect("~", 'expected ~, as in "y ~ x"')
-    right = reader.chain()
+    right, group = reader.chain(), None
+    if reader.sees("|"):
+        reader.tokens.pop()
+        group = reader.chain()
+        if group[:2] == ("call", "C") and len(group.parts) == 1:
+            [group] = group.parts
+        if group.kind != "name":
+            problem = "name one column after the |; put any other before it, in C()"
+            raise error_at(text, group.start, problem)
     reader.expect("", "expected an operator such as +")
-    return left, right
+    return left, right, group
 
 
 def parse_expression(text: str) -> Node:

@@ -1,0 +1,149 @@
+"""The book's chapter on groups, in exact sums.
+
+A common denominator for all the groups' total weights could have millions of digits.
+So 1/m is rounded, though far beyond the last digit that a `Solution` will look at.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import repeat
+from math import isqrt
+
+from pylinreg.book import groups as book
+from pylinreg.book.matrix import Matrix
+from pylinreg.book.sandwich import group_totals
+from pylinreg.exact.columns import NOISE, ExactColumn, combine, exact, take
+from pylinreg.exact.decimals import to_decimal
+from pylinreg.exact.moments import Moments
+from pylinreg.exact.packing import gram
+from pylinreg.exact.solution import Solution
+from pylinreg.support.design import Design
+from pylinreg.support.errors import InputError, SingularError
+from pylinreg.support.inputs import Data
+from pylinreg.support.values import check_choice
+
+
+class GroupMoments(Moments):
+    """The sums within groups. The encoder's last input holds the groups."""
+
+    totals: Sequence[ExactColumn]  # of the weights, each x and y: a value per group
+    group: str
+    numbers: dict[object, int]  # of the groups, by their labels
+    _whole: Moments
+
+    def __init__(self, whole: Moments, totals: Sequence[ExactColumn]) -> None:
+        group, labels = whole.encoder.levels[-1]
+        m, squares = totals[0], whole.matrix.diagonal()
+        longest = max(x.numerator.bit_length() for x in squares)
+        fine = 1 << 400 + 4 * longest
+        scale = fine << m.bits
+        inverse = ExactColumn((scale * m.denominator // x for x in m.integers), scale)
+        sums = book.sums_within_groups(whole.matrix, gram(totals, inverse))
+        rounded = list(whole.rounded)  # which is now a share of what is left
+        for k, (left, square) in enumerate(zip(sums.diagonal(), squares)):
+            varies = left > square * (Fraction(1, fine) + (NOISE * rounded[k]) ** 2)
+            rounded[k] *= isqrt(square // left) if varies else 0
+            if not varies:
+                keep = [j != k for j in range(len(sums))]
+                sums = Matrix(row * keep * used for row, used in zip(sums, keep))
+        first = [squares[0], *sums[0][1:]]  # the total weight is as it was
+        self._set(**vars(whole.copy_with()))
+        self._set(matrix=Matrix([first, *sums[1:]]), rounded=tuple(rounded))
+        self._set(totals=totals, absorbed=len(m), group=group, _whole=whole)
+        self._set(numbers={label: g for g, label in enumerate(labels)})
+
+    @staticmethod
+    def totals_of(data: Data) -> list[ExactColumn]:
+        """The `totals` of some exact data."""
+        numbers = {x: g for g, x in enumerate(data.X.encoder.levels[-1][1])}
+        groups = take(numbers, data.X.inputs[-1])  # type: ignore[arg-type]
+        w = exact(data.weights or [1] * len(groups))
+        return [
+            ExactColumn(group_totals(x.integers, groups, len(numbers)), x.denominator)
+            for x in [w, *(w * exact(c) for c in [*data.X.columns, data.y])]
+        ]
+
+    @property
+    def whole(self) -> Moments:
+        return self._whole
+
+    def groups(self, X: Design) -> list[int]:
+        """The number of each row's group."""
+        return list(map(self.numbers.__getitem__, X.inputs[-1]))
+
+    def less_row(self, row: Data) -> GroupMoments:
+        """The sums without one row, whose group has others."""
+        totals = zip(self.totals, GroupMoments.totals_of(row))
+        return GroupMoments(
+            self.whole.without(Moments(row)),
+            [combine(pair, [1, -1]) for pair in totals],
+        )
+
+    def _merge(self, other: object, sign: object) -> Moments:
+        raise InputError("sums within groups do not add up; fit all the rows at once")
+
+
+class GroupSolution(Solution):
+    """The slopes. It takes rows as they were given, and subtracts the means itself."""
+
+    moments: GroupMoments
+
+    def __init__(self, moments: GroupMoments, collinear: str = "raise") -> None:
+        check_choice(collinear, "collinear", ["raise", "drop"])
+        names, sums = moments.encoder.names, moments.matrix
+        still = {
+            k: f"column {name!r} is constant within each {moments.group!r}"
+            for k, name in enumerate(names, 1)
+            if not sums[k, k]
+        }
+        if still and (collinear == "raise" or len(still) == len(names)):
+            raise SingularError(
+                f"{still[min(still)]}, so its effect cannot be told from the groups' "
+                "own; remove it, or the |"
+            )
+        super().__init__(moments, collinear)
+        relations = tuple(
+            r._replace(reason=still.get(max(r.factors), r.reason))
+            for r in self.relations
+        )
+        whole = moments.whole
+        noise = (NOISE * whole.rounded[-1]) ** 2 * whole.matrix[-1, -1]
+        self._set(relations=relations, flat=whole.spread_of_y <= noise)
+
+    def _less_means(self, k: int, x: ExactColumn, groups: Sequence[int]) -> ExactColumn:
+        m, total = self.moments.totals[0], self.moments.totals[k]
+        fine = 1 << 4 * self.digits
+        top, unit = x.denominator * m.denominator * fine, total.denominator * fine
+        means = {g: total.integers[g] * top // m.integers[g] for g in set(groups)}
+        left = book.within_groups([v * unit for v in x.integers], groups, means)
+        return ExactColumn(left, x.denominator * unit, x.rounded)
+
+    def centred(self, X: Design) -> Design:
+        """Rows, less the means of their groups."""
+        groups, columns = self.moments.groups(X), enumerate(map(exact, X.columns), 1)
+        left = tuple(self._less_means(k, x, groups) for k, x in columns)
+        return X.copy_with(columns=left)
+
+    def columns(self, X: Design) -> list[ExactColumn]:
+        return super().columns(self.centred(X))
+
+    def predict(self, X: Design) -> tuple[float, ...]:
+        columns, zeros = self.columns(X), ExactColumn(repeat(0, len(X)))
+        below = self._less_means(-1, zeros, self.moments.groups(X))
+        found = combine([below, *columns], [-1, *self.coefficients])
+        return self._rounded(found, columns)
+
+    def residuals(self, data: Data) -> tuple[float, ...]:
+        y = self._less_means(-1, exact(data.y), self.moments.groups(data.X))
+        return super().residuals(data._replace(y=y))
+
+    def group_leverages(self, data: Data) -> Sequence[Decimal]:
+        with self.arithmetic():
+            m = take(
+                list(map(to_decimal, self.moments.totals[0])),
+                self.moments.groups(data.X),
+            )
+            return [to_decimal(w) / x for w, x in zip(data.weights or repeat(1), m)]
