@@ -30,6 +30,8 @@ _EXAMPLES = """examples:
   pylinreg fit houses.csv "price ~ area" --plot fit.svg
   pylinreg fit houses.csv "price ~ area + town" --where "age < 30" --pairwise town
   pylinreg predict houses.csv "price ~ area + rooms" new.csv > predictions.csv
+  pylinreg fit houses.csv "price ~ area | town" --save model.json
+  pylinreg predict model.json new.csv
   pylinreg doctest descent"""
 
 
@@ -72,7 +74,7 @@ def parser(fit_only: bool = False) -> ArgumentParser:
 
     predict = add("predict", help="predict a second file", epilog=_EXAMPLES)
     _model_options(predict)
-    predict.add_argument("formula", help=_FORMULA)
+    predict.add_argument("formula", nargs="?", help=f"{_FORMULA}; none if saved")
     predict.add_argument("new", help="a CSV file with the predictors' columns")
     keep = "copy this column of the new file to the output; may be repeated"
     predict.add_argument("--keep", action="append", default=[], help=keep)
@@ -134,6 +136,7 @@ def _output_options(command: ArgumentParser) -> None:
     add("--means", metavar="CATEGORY", help="each level's mean")
     add("--pairwise", metavar="CATEGORY", help="the differences between those means")
     add("--inverse", action="append", type=float, metavar="Y", help="the x for this y")
+    add("--save", metavar="FILE.json", help="keep the model, for predict")
     add("--plot", metavar="FILE.svg", help="draw the fit")
     add = group.add_mutually_exclusive_group().add_argument
     formats = ["text", "markdown", "latex", "html", "json", "python"]

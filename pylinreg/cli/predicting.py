@@ -11,7 +11,7 @@ from typing import Any
 
 from pylinreg.cli.files import chunks_of, protect, write_rows
 from pylinreg.cli.fitting import Job
-from pylinreg.cli.options import in_our_words
+from pylinreg.cli.options import given, in_our_words
 from pylinreg.exact.columns import take
 from pylinreg.fitting.fit import Fit
 from pylinreg.support.errors import FormulaError, InputError
@@ -28,13 +28,40 @@ def run_predict(options: Namespace) -> None:
     if options.file == options.new == "-":
         raise InputError("only one of the two files can be standard input")
     protect([options.file, options.new])
-    job = Job(options, [options.formula])
-    (model,) = job.models()
+    if options.formula is None:
+        model = _loaded(options)
+    else:
+        [model] = Job(options, [options.formula]).models()
     for note in model.notes:
         _tell(note)
     if not getattr(model, "converged", True):
         _tell("The descent has not converged; raise --epochs, or leave it out.")
-    Predictor(model, options).write(job.mark)
+    Predictor(model, options).write()
+
+
+def _loaded(options: Namespace) -> Any:
+    """A saved model. The options that shaped it cannot be changed now."""
+    from pylinreg.fitting.storage import load
+
+    settled = "where labels sigma collinear scale rate epochs batch_size seed robust"
+    flags = [*given(options, *settled.split(), "cluster", "lags")]
+    for flag in flags + ["method"] * (options.method != "exact"):
+        raise InputError(
+            f"--{flag.replace('_', '-')} is for fitting; give it to fit --save"
+        )
+    try:
+        model = load(options.file)
+    except InputError as error:
+        hint = "; to fit a CSV file, put a formula after it" * (
+            options.file[-5:] != ".json"
+        )
+        raise InputError(f"{error}{hint}") from None
+    if model.encoder.inputs and not model.encoder.named:
+        raise InputError(
+            "this model's columns have no names; fit it with names=, or lm()"
+        )
+    options.weights = options.weights or getattr(model.encoder, "weights", None)
+    return model
 
 
 def _tell(note: str) -> None:
@@ -50,12 +77,15 @@ class Predictor:
         self.encoders = [model.encoder, *([scale] if scale else [])]
         self.levels = {name: known for e in self.encoders for name, known in e.levels}
         self.text = [n for n, known in self.levels.items() if isinstance(known[0], str)]
-        self.text += [n for e in self.encoders for n in e.inputs if n in e.dates]
+        self.text += [
+            n for e in self.encoders for n in getattr(e, "dates", ()) if n in e.inputs
+        ]
         self.kept: set[str] = set()  # columns that are only copied
         self.weighed: list[str] = []  # those behind the weights, if the file has them
 
-    def write(self, mark: str | None) -> None:
-        """`mark` is the decimal mark of the file that the model was fitted to."""
+    def write(self) -> None:
+        """Read the new file with the decimal mark of the one that was fitted."""
+        mark = getattr(self.model.encoder, "mark", None)
         options, empty = self.options, 0
         chunks = chunks_of(options.new, options, self._used, self.text, mark)
         for k, (chunk, _, converter) in enumerate(chunks):
@@ -117,11 +147,13 @@ def _results(
     model: Any, new: Table, weights: Sequence[float] | None, options: Namespace
 ) -> Iterator[tuple[str, Sequence[float]]]:
     as_it_is = re.match(r"\s*(`([^`]|``)*`|[\w.]+)\s*~", model.encoder.formula)
-    what = "" if as_it_is else f" of {model.encoder.response}"
+    what = (
+        "" if as_it_is or not model.encoder.formula else f" of {model.encoder.response}"
+    )
     yield f"prediction{what}", model.predict(new)
     if not isinstance(model, Fit):
         return
-    level = 0.95 if options.level is None else options.level
+    level = model.level if options.level is None else options.level
     intervals = {"mean": model.mean_intervals(new, level)}
     if weights is not None or not model.weighted:  # a row's noise depends on its weight
         intervals["prediction"] = model.prediction_intervals(

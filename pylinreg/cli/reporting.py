@@ -19,11 +19,13 @@ from pylinreg.support.report import Listing
 def run_fit(options: Namespace) -> None:
     """Fit, and print the results in the chosen format."""
     _check(options)
-    protect([options.file], options.plot)
+    protect([options.file], options.plot, options.save)
     fit, *others = fits = Job(options, options.formula).models()
     answers = list(_answers(fit, options))
     if options.plot is not None:
         plr.plots.picture_of(fit).save(options.plot)
+    if options.save is not None:
+        fit.save(options.save)
     if options.format == "json":
         import json
 
@@ -48,9 +50,11 @@ def _check(options: Namespace) -> None:
             "--format python writes only a predict function; use it alone, with "
             "--method exact or likelihood"
         )
+    if options.save is not None and options.method not in STATISTICAL:
+        raise InputError("this fit cannot be saved; use --method exact or likelihood")
     if several and options.method in DESCENTS:
         raise InputError("a descent takes one formula; give one, in quotes")
-    if several and (flags := [*asked, *given(options, "plot")]):
+    if several and (flags := [*asked, *given(options, "plot", "save")]):
         raise InputError(f"--{flags[0]} is about one model; give one quoted formula")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence, Sized
 from functools import cached_property
 from itertools import repeat
 from math import log, nan, pi
+from os import PathLike
 from typing import Literal, Union
 
 from pylinreg.book import standard_errors as book
@@ -440,6 +441,12 @@ class Fit(Result):
         named = {"label": map(X.label, X.rows)} if X.row_names else {}
         fits = {"fitted": self.fitted, "residual": self.residuals}
         return records(row=self.rows, **named, y=y, **fits)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the model, without its rows, as JSON for `load`."""
+        from pylinreg.fitting.storage import save  # seldom needed
+
+        save(self, path)
 
     def to_python(self) -> str:
         """The source of a `predict` function that runs without pylinreg."""

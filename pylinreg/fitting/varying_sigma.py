@@ -7,7 +7,7 @@ is left for this file is to refuse a likelihood that has none, and to report.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
 from math import exp, fsum, inf, log
@@ -32,7 +32,7 @@ from pylinreg.fitting.likelihood import no_maximum
 from pylinreg.fitting.summary import estimate_table, fit_report
 from pylinreg.probability.distributions import ChiSquared, Normal
 from pylinreg.support.by_name import ByName
-from pylinreg.support.design import Design, Encoder
+from pylinreg.support.design import Design, Encoder, OwnInputs
 from pylinreg.support.errors import ConvergenceError, InputError, SingularError
 from pylinreg.support.inputs import Data, check_alongside
 from pylinreg.support.kinds import Collinear, Missing, NewRows, Numbers, Predictors
@@ -64,7 +64,19 @@ def fit_scale(
     ascent = Ascent(solution, data, solution.coefficients, unit)
     if collapsed := _reach_peak(ascent, axes.vectors.T):
         raise _collapse(data.X, collapsed)
-    return ScaleFit(constant, ascent, Z, axes)
+    peak = Fit.from_data(ascent.weighted(), "drop")
+    g = axes.coefficients(axes.vectors @ ascent.shifts / peak.n)
+    with axes.solution.arithmetic():
+        absolute = to_floats([g[0] + unit.ln(), *g[1:]], "a coefficient")
+        ratio = float((solution.sse / peak.solution.sse).ln())
+    gain = max(0.0, peak.n * ratio - 2 * fsum(ascent.shifts))
+    return ScaleFit(peak, axes.solution, absolute, gain).copy_with(
+        scale_factors=tuple(g),
+        shared_inputs=_shared_inputs(data.X, Z),
+        has_weights=constant.weighted,
+        climb=tuple(ascent.path),
+        held_sigmas=tuple(float(unit) * exp(s) for s in ascent.shifts),
+    )
 
 
 def _collapse(X: Design, positions: list[int]) -> ConvergenceError:
@@ -155,30 +167,23 @@ class ScaleFit(Fit):
     shared_inputs: dict[str, int | None]
     has_weights: bool  # of the user's, besides the estimated ones
     climb: tuple[Point, ...]  # from the best constant sigma
-    held_sigmas: Floats | None
+    held_sigmas: Floats | None = None
 
-    def __init__(self, constant: Fit, ascent: Ascent, Z: Design, axes: Axes) -> None:
-        peak, of_Z = Fit.from_data(ascent.weighted(), "drop"), axes.solution
-        super().__init__(peak.uncertainty, peak.data)
-        g = axes.coefficients(axes.vectors @ ascent.shifts / self.n)
+    def __init__(
+        self, peak: Fit, of_Z: Solution, g: Sequence[float], gain: float
+    ) -> None:
+        super().__init__(peak.uncertainty, peak.held_data)
         with of_Z.arithmetic():  # the information on g is 2 ZᵀZ
             errors = [square_root(v / 2) for v in of_Z.inverse_diagonal]
-            absolute = [g[0] + ascent.unit.ln(), *g[1:]]
-            ratio = float((constant.solution.sse / self.solution.sse).ln())
-        gain, df = max(0.0, self.n * ratio - 2 * fsum(ascent.shifts)), len(g) - 1
-        p, names = ChiSquared(df).sf(gain) if df else 1.0, of_Z.names
+        names, df = of_Z.names, len(errors) - 1
+        p = ChiSquared(df).sf(gain) if df else 1.0
         self._set(
             scale_names=names,
-            scale_encoder=Z.encoder,
-            scale_coefficients=ByName(to_floats(absolute, "a coefficient"), names),
+            scale_encoder=of_Z.moments.encoder,
+            scale_coefficients=ByName(g, names),
             scale_standard_errors=ByName(to_floats(errors, "a standard error"), names),
             scale_test=HypothesisTest("Constant sigma", "chi-squared", gain, p, [df]),
             scale_solution=of_Z,
-            scale_factors=tuple(g),
-            shared_inputs=_shared_inputs(constant.data.X, Z),
-            has_weights=constant.weighted,
-            climb=tuple(ascent.path),
-            held_sigmas=tuple(float(ascent.unit) * exp(s) for s in ascent.shifts),
         )
 
     @property
@@ -228,7 +233,7 @@ class ScaleFit(Fit):
         places = {name: j for name, j in self.shared_inputs.items() if j is not None}
         by_name = encoder.named and self.encoder.named and places == self.shared_inputs
         if scale is None and self.scale_in_inputs:
-            scale = {name: X.inputs[j] for name, j in places.items()}
+            scale = OwnInputs({name: X.inputs[j] for name, j in places.items()})
         elif scale is None and not by_name:
             raise InputError(
                 "the noise of a new row depends on scale=; give it as well"
