@@ -5,7 +5,6 @@ import random
 import subprocess
 import sys
 import time
-from functools import partial
 
 
 def rows(n, p, seed=0):
@@ -21,6 +20,12 @@ def rows(n, p, seed=0):
     return X, y
 
 
+def columns(X, y):
+    """The rows as a table, and the formula that uses all of it."""
+    table = {f"x{j}": list(column) for j, column in enumerate(zip(*X), 1)}
+    return {**table, "y": y}, "y ~ " + " + ".join(table)
+
+
 def write_csv(path, n, p):
     """A file with six significant digits, as spreadsheets hold them."""
     with open(path, "w") as file:
@@ -31,35 +36,32 @@ def write_csv(path, n, p):
     return str(path)
 
 
-def best_times(*actions, budget=1.0):
+def best_times(*actions, budget):
     """Each action's shortest time. They take turns, so that a busy spell hits all."""
     times = [[] for _ in actions]
     while sum(map(sum, times)) < budget and len(times[0]) < 200:
         for action, record in zip(actions, times):
             gc.collect()
-            start = time.perf_counter()
+            start = time.process_time()
             action()
-            record.append(time.perf_counter() - start)
+            record.append(time.process_time() - start)
     return list(map(min, times))
 
 
-def processes(*commands, budget):
-    """The best wall time, the peak megabytes and the output of each command."""
-    runs = [
-        partial(subprocess.run, c, capture_output=True, text=True, check=True)
-        for c in commands
-    ]
-    times = best_times(*runs, budget=budget)
-    return zip(times, map(peak_memory, commands), (run().stdout for run in runs))
+def best_runs(*commands, rounds):
+    """The time, peak megabytes and output of each command's quickest run."""
+    runs = [list(map(_run, commands)) for _ in range(rounds)]
+    return list(map(min, zip(*runs)))
 
 
-def peak_memory(command):
+def _run(command):
     # A child's peak counts its parent's at the fork, so a small process starts it.
-    meter = "import resource as r, subprocess as s, sys; "
-    meter += "s.run(sys.argv[1:], stdout=s.DEVNULL, stderr=s.DEVNULL); "
-    meter += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
-    peak = int(subprocess.check_output([sys.executable, "-S", "-c", meter, *command]))
-    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+    meter = "import resource as r, subprocess as s, sys; s.check_call(sys.argv[1:]); "
+    meter += "print('', *r.getrusage(r.RUSAGE_CHILDREN)[:3])"
+    output = subprocess.check_output([sys.executable, "-S", "-c", meter, *command])
+    output, user, system, peak = output.decode().rsplit(maxsplit=3)
+    megabyte = 2**20 if sys.platform == "darwin" else 2**10
+    return float(user) + float(system), int(peak) / megabyte, output
 
 
 def agree(ours, theirs, digits=8):
@@ -70,12 +72,13 @@ def agree(ours, theirs, digits=8):
 
 
 def seconds(t):
-    if t < 1e-4:
+    if t < 0.9995e-3:
         return f"{t * 1e6:.3g} µs"
     return f"{t * 1e3:.3g} ms" if t < 0.9995 else f"{t:.3g} s"
 
 
 def ratio(ours, theirs):
+    """As "2.0x faster", from two times."""
     if ours <= theirs:
         return f"{theirs / ours:.1f}x faster"
     return f"{ours / theirs:.1f}x slower"
