@@ -293,6 +293,8 @@ def test_columns_limit_conversion():
     text = "x,x,Y,z\n1,2,3,4\n?,6,7,8\n9,9,9,9\n"
     assert read(text, columns=["y "]) == {"Y": [3, 7, 9]}
     assert read(text, columns=lambda names: names[-1:]) == {"z": [4, 8, 9]}
+    with pytest.raises(plr.InputError, match="columns= must take"):
+        read(text, columns=lambda: 0)
     assert read("x;y\n1,234;0,5\n", columns=["x"]) == {"x": [1.234]}
 
 
@@ -437,12 +439,13 @@ SHOPS = "shop,area,sales\n" + "".join(f"s{i},{i}.1,{50 - i}.3\n" for i in range(
         SHOPS + "Avg,14.6,36\nSD,1,2\nMin,1,2\nMax,1,2\nCount,1,2\n",
         SHOPS + "Min,0.1,21.3\nMax,29.1,50.3\nMean,14.60,35.80\n",
         SHOPS + "Median,14.6,\n",
+        SHOPS + "Avg.,14.6,35.8\n",
         SHOPS.replace("s3,", "Average,") + "Average,14.6,35.8\n",
         SHOPS.replace("s0,", "Average,15.1,35.3\ns0,").replace("s0,0.1,50.3\n", ""),
         SHOPS.replace("s3,", "Subtotal,").replace("s9,", "Subtotal,"),
         SHOPS.replace("s3,", "s2 Total,"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_summary_rows_as_spreadsheets_write_them(text):
     with pytest.raises(CsvError, match="totals"):

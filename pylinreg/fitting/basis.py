@@ -17,7 +17,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
-from itertools import combinations_with_replacement, repeat, starmap
+from itertools import combinations_with_replacement, repeat
 from math import comb
 from operator import mul
 from typing import Any
@@ -28,7 +28,7 @@ from pylinreg.support.design import Column, Design, Encoder, Recipe
 from pylinreg.support.errors import InputError
 from pylinreg.support.inputs import check_predictors
 from pylinreg.support.kinds import Missing, Names, Predictors, Scalar
-from pylinreg.support.values import check_numbers, check_whole
+from pylinreg.support.values import call, check_numbers, check_whole
 
 MAX_DEGREE = 30
 
@@ -117,12 +117,8 @@ def multiply_out(
 def _apply(f: Callable[..., Any], name: str, X: Design) -> Column:
     """A function's value in each row. One of float32 values is no finer than they."""
     what = f"the function {name!r}"
-    try:
-        column = exact(check_numbers(list(starmap(f, X)), what))
-    except TypeError as error:
-        if error.__traceback__ and error.__traceback__.tb_next:
-            raise  # from inside the function
-        raise InputError(f"{what} must take a value per column of X: {error}") from None
+    rule = f"{what} must take a value per column of X"
+    column = exact(check_numbers([call(f, rule, *row) for row in X], what))
     worst = max([column.rounded, *(exact(x).rounded for x in X.columns)])
     return column.copy_with(rounded=column.rounded and worst)
 

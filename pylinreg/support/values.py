@@ -139,6 +139,16 @@ def check_flag(value: object, what: str) -> bool:
     return bool(value)
 
 
+def call(f: Callable[..., Any], rule: str, *arguments: object) -> Any:
+    """Call a user's function. If it cannot take the arguments, state the `rule`."""
+    try:
+        return f(*arguments)
+    except TypeError as error:
+        if error.__traceback__ and error.__traceback__.tb_next:
+            raise  # from inside the function
+        raise InputError(f"{rule}: {error}") from None
+
+
 def listing(items: Iterable[object], last: str = "and", most: int = 12) -> str:
     """Items as a phrase for a message, cut short when there are many."""
     words = list(map(str, items))

@@ -11,7 +11,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, filterfalse
 from math import isfinite
 from typing import Any
 from unicodedata import normalize
@@ -224,36 +224,35 @@ class Converter:
     def _column(self, name: str, cells: Texts, lines: Sequence[int]) -> list[Any]:
         if self.kinds.get(name, str) is str:
             return (Labels if name in self.text else list)(self._labels(name, cells))
-        if (values := self._values(name, cells)) is not None:
+        if (values := self._parse(name, cells)) is not None:
+            return self._without_codes(name, values)
+        read = self._parse_apart(name, list(filterfalse(is_missing, set(cells))))
+        values = self._without_codes(name, list(map(read.get, cells)))
+        if str not in (types := list(map(type, values))):
             return values
         mixed = Mixed(self._labels(name, cells))
-        mixed.origin = name, lines, self.mark or "."
-        numbers = list(filter(is_number, set(cells)))
-        read = dict(zip(numbers, self._values(name, numbers) or ()))
-        for cell in set(cells).difference(read):
-            read[cell] = (self._values(name, [cell]) or [tidy(cell)])[0]
-        mixed.parsed = [read[cell] for cell in cells]
-        mixed.problem = mixed.problem_at(list(map(type, mixed.parsed)).index(str))
+        mixed.parsed, mixed.origin = values, (name, lines, self.mark or ".")
+        mixed.problem = mixed.problem_at(types.index(str))
         return mixed
 
-    def _values(self, name: str, cells: Texts) -> list[Any] | None:
-        """Numbers or truth values, with any gaps; None if some cell is neither."""
-        values, mark = self._parse(name, cells), self.mark or "."
-        if values is None:
-            gaps = list(map(is_missing, cells))
-            present = [cell for cell, gap in zip(cells, gaps) if not gap]
-            found = self._parse(name, present) if present else []
-            if found is None:
-                found = self._parse(name, [plain(c, mark, mark) or c for c in present])
-            if found is None:
-                return None
-            found.reverse()
-            values = [None if gap else found.pop() for gap in gaps]
-        # If -999 marks a missing value, so does -999.0.
-        codes = {float(code) for cell in self.na if (code := plain(cell, mark))}
-        if codes and self.kinds[name] is not bool:
-            return [None if x is None or float(x) in codes else x for x in values]
-        return values
+    def _without_codes(self, name: str, values: list[Any]) -> list[Any]:
+        """If -999 marks a missing value, so does -999.0."""
+        texts = filter(None, (plain(cell, self.mark or ".") for cell in self.na))
+        codes = {kind(text) for text in texts for kind in (float, Decimal)}
+        if not codes or self.kinds[name] is bool:
+            return values
+        return [None if x in codes else x for x in values]
+
+    def _parse_apart(self, name: str, cells: Texts) -> dict[str, Any]:
+        """Each cell's value, even with thousands separators, or else its text."""
+        if values := self._parse(name, cells):
+            return dict(zip(cells, values))
+        mark = self.mark or "."
+        numbers = {cell: text for cell in cells if (text := plain(cell, mark, mark))}
+        read = dict(zip(numbers, self._parse(name, [*numbers.values()]) or ()))
+        for cell in set(cells).difference(read):
+            [read[cell]] = self._parse(name, [numbers.get(cell, cell)]) or [tidy(cell)]
+        return read
 
     def _parse(self, name: str, cells: Texts) -> list[Any] | None:
         """Plain finite values, in loops that run in C; None if any cell is not."""

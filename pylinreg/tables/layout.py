@@ -85,15 +85,11 @@ class _Sample:
         widths = list(map(len, last))
         self.width = max(widths, key=lambda n: (widths.count(n), n), default=0)
         self.body = [row for row in last if len(row) == self.width]
-        self.numeric: list[int] = []
-        self.numbers = self.used = 0  # cells that are numbers; columns with data
-        for j, cells in enumerate(zip(*self.body)):
-            numbers = sum(map(is_number, cells))
-            self.numbers += numbers
-            self.used += bool(_filled(cells))
-            gaps = sum(is_missing(cell) or tidy(cell) in na for cell in cells)
-            if numbers and 2 * numbers >= len(cells) - gaps:
-                self.numeric.append(j)
+        columns = list(zip(*self.body))
+        self.used = sum(bool(_filled(cells)) for cells in columns)  # columns with data
+        self.numbers = [sum(map(is_number, cells)) for cells in columns]
+        words = (sum(map(self._is_word, cells)) for cells in columns)
+        self.numeric = [j for j, n in enumerate(words) if self.numbers[j] >= max(n, 1)]
         self.header = self._find_header()
 
     def _split_rows(self) -> None:
@@ -108,11 +104,13 @@ class _Sample:
                 self.rows.append(row)
                 self.spans.append((start, reader.line_num))
 
+    def _is_word(self, cell: str) -> bool:
+        return not (is_number(cell) or is_missing(cell) or tidy(cell) in self.na)
+
     def _words_over_numbers(self, row: list[str]) -> set[str]:
         if len(row) == self.width - 1 and self.used == self.width:
             row = ["", *row]  # R leaves out the cell above its row names
-        cells = [row[j] for j in self.numeric if j < len(row)]
-        return {c for c in cells if not (is_number(c) or is_missing(c) or c in self.na)}
+        return {row[j] for j in self.numeric if j < len(row) and self._is_word(row[j])}
 
     def _is_detail(self, row: list[str]) -> bool:
         """Is this a pair such as "Rows exported,25", and unlike the data?"""
@@ -166,8 +164,7 @@ class _Sample:
             return False
         row = self.rows[self.header]
         if self.width == 1:  # "1.5,3" over "2,4" is not the name of one column
-            pieces = row[0].split(",")
-            return not any(is_number(cell) or is_missing(cell) for cell in pieces)
+            return all(map(self._is_word, row[0].split(",")))
         return len(row) >= self.used
 
     def is_even(self) -> bool:
@@ -175,10 +172,9 @@ class _Sample:
         top = self.header or 0
         if self.header is None and len(self.numeric) == self.width:
             top = next((i for i, r in enumerate(self.rows) if is_number(r[0])), 0)
-        first, *rest = [len(row) for row in self.rows[top:]] or [0]
-        if first == self.width - 1 and self._has_row_names(self.header):
-            first += self.numeric != [0]
-        return self.width > 1 and {first, *rest} == {self.width}
+        elif self.numeric != [0] and self._has_row_names(self.header):
+            top += 1
+        return self.width > 1 and {len(row) for row in self.rows[top:]} == {self.width}
 
     def _has_row_names(self, header: int | None) -> bool:
         """Is the header a cell short, over a column of R's row names?"""
@@ -194,10 +190,11 @@ class _Sample:
     def merit(self) -> tuple[bool, int, int]:
         """How much this looks like a table: larger is better."""
         regular = sum(len(row) == self.width for row in self.rows)
+        numbers = sum(self.numbers)
         if self.width == 1:  # any file is one column, so that proves little
-            clean = self.has_header() and self.numbers == len(self.body)
-            return clean, self.numbers, regular - 1 - len(self.broken)
-        return self.has_header(), self.numbers, regular
+            clean = self.has_header() and numbers == len(self.body)
+            return clean, numbers, regular - 1 - len(self.broken)
+        return self.has_header(), numbers, regular
 
     def _top(self, header: bool | None) -> int:
         """With no words for a header, skip only what cannot be data."""

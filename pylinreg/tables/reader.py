@@ -21,7 +21,7 @@ from pylinreg.support.errors import CsvError
 from pylinreg.support.kinds import Names
 from pylinreg.support.progress import progress
 from pylinreg.support.table import Columns
-from pylinreg.support.values import is_collection, listing
+from pylinreg.support.values import call, is_collection, listing
 from pylinreg.tables.cells import QUOTED, QUOTED_MARK, Chosen, Converter, tidy
 from pylinreg.tables.layout import SAMPLE_LINES, batches, find_layout
 from pylinreg.tables.totals import TotalsGuard
@@ -195,7 +195,8 @@ def _look_up(option: str, asked: Names, names: list[str]) -> set[str]:
 
 def _choose(columns: Wanted | None, names: list[str]) -> list[str]:
     """The wanted names, in the file's order. Each must belong to just one column."""
-    columns = columns(names[:]) if callable(columns) else columns
+    if callable(columns):
+        columns = call(columns, "columns= must take the list of names", names[:])
     asked = set(names) if columns is None else _look_up("columns", columns, names)
     wanted = [name for name in names if name in asked]
     for name in (name for name, count in Counter(wanted).items() if count > 1):

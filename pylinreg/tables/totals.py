@@ -20,7 +20,7 @@ _LABEL = (
     r"(?i)(?:grand |sub-?|overall )?(?:(totals?|totale|totaal|totalt|sum|summe|summa"
     r"|suma|somme|gesamt\w*|insgesamt|razem|итого|всего|合计|总计|合計|합계)"
     r"|mean|average|avg|median|stdev|mittelwert|durchschnitt|moyenne|promedio)"
-    r"( général| general| result| \d[\d/ -]*)?( ?\(.*\))?:?"
+    r"( général| general| result| \d[\d/ -]*)?( ?\(.*\))?\.?:?"
 )
 _LAST_ROWS = 8  # room for a block of totals, means and the like
 _OTHER_SUMMARY = r"(?i)(min(imum)?|max(imum)?|count|n|sd|std.*)\b"
@@ -77,11 +77,8 @@ class TotalsGuard:
 
     def _ends_in_sum(self, name: str | None, column: Sequence[str]) -> bool:
         """A sum of rounded cells is a little off, which only many rows can excuse."""
-        if (
-            not name
-            or name not in self.sums
-            or not (last := self._numbers(column[-1:]))
-        ):
+        last = self._numbers(column[-1:])
+        if not (name and name in self.sums and last):
             return False
         slack = 2e-3 if self.rows > 20 and self.converter.kinds[name] is float else 1e-6
         total = self.sums[name][0]
