@@ -121,6 +121,7 @@ if TYPE_CHECKING:  # the same names, for editors, type checkers and frozen apps
     from pylinreg.fitting.ridge_lasso import *
     from pylinreg.fitting.simulation import *
     from pylinreg.fitting.solvers import *
+    from pylinreg.fitting.storage import load as load
     from pylinreg.fitting.validation import *
     from pylinreg.fitting.varying_sigma import *
     from pylinreg.fitting.working.explain import *

@@ -2,6 +2,7 @@ import pickle
 import random
 from decimal import Decimal
 from fractions import Fraction
+from operator import mul
 
 import pytest
 from reference import close, mp
@@ -119,3 +120,25 @@ def test_degenerate_matrices():
     )
     Q, R = plr.qr([[0, 1], [0, 2]])
     close(Q @ R, [[0, 1], [0, 2]], floor=1e-15)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_closed_form_is_the_exact_line_rounded_once(seed):
+    draw = random.Random(seed)
+    unit, offset = 10.0 ** draw.randint(-90, 90), draw.choice([0, 7, 1e9])
+    x = [(offset + draw.random()) * unit for _ in range(draw.randint(2, 9))]
+    y = [draw.gauss(0, 1) for _ in x]
+    if seed % 4 == 0:
+        x, y = [3 * k for k in range(len(x))], list(range(len(x)))
+    u, v, n = list(map(Fraction, x)), list(map(Fraction, y)), len(x)
+    b = (n * sum(map(mul, u, v)) - sum(u) * sum(v)) / (
+        n * sum(map(mul, u, u)) - sum(u) ** 2
+    )
+    assert plr.fit_line(x, y) == (float((sum(v) - b * sum(u)) / n), float(b))
+
+
+def test_qr_allows_for_the_rounding_of_float32():
+    np = pytest.importorskip("numpy")
+    u, v, y = np.random.default_rng(0).random((3, 30)).astype("f4")
+    with pytest.raises(plr.SingularError, match="collinear"):
+        plr.solve_by_qr(np.c_[u, v, u + v], y)

@@ -28,7 +28,9 @@ found["errors"] = errors_by_qr(X, y, w)
 found["normal"] = least_squares(X, y)
 found["likeliest"], sigmas = likeliest(X, y)
 found["sigma"] = sigmas[0]
-zs, m, s = zip(*[standardized(column) for column in X.columns[1:]])
+m = [x.mean() for x in X.columns[1:]]
+s = [root_mean_square(deviations(x)) for x in X.columns[1:]]
+zs = map(standardized, X.columns[1:], m, s)
 Z, start = with_intercept(Matrix(zs).T), Vector([0] * 4)
 falling = [0.05 / (1 + epoch) for epoch in range(40)]
 for name, steps in [
@@ -46,6 +48,7 @@ for name, action in [
     ("singular", lambda: solve([[1, 2], [2, 4]], [1, 2])),
     ("collinear", lambda: solve_by_qr([[1, 2], [2, 4], [3, 6]], [1, 2, 4])),
     ("short", lambda: fit_line([1, 2, 3], [1, 2])),
+    ("perfect", lambda: likeliest(Matrix([[1], [1]]), Vector([2, 2]))),
     ("no noise", lambda: errors_by_qr([[1]], [1], [1])),
 ]:
     try:
@@ -88,6 +91,7 @@ def test_it_fits_on_its_own(folder, command):
     close([found["stochastic"], found["minibatch"]], [ref.b] * 2, 0.01)
     assert (found["solve"], found["algebra"]) == ([1, 3], [7, 15])
     assert found["singular"] == found["collinear"] == "SingularError"
+    assert found["perfect"] == "ConvergenceError"
     assert found["short"] == found["no noise"] == "ShapeError"
 
 

@@ -163,6 +163,8 @@ def climb(
     for _ in range(steps):
         w = w + solve(information_of_w(X, sigmas), score_of_w(X, r / sigmas, sigmas))
         r = residuals(X, y, w)
+        if Z is not None and not any(r):
+            break  # the fit is perfect, so sigma would shrink for ever
         factors = ones if Z is None else sigma_factors(Z, r / sigmas)
         sigmas = sigmas * factors
         yield w, sigmas, log_likelihood(r, sigmas)

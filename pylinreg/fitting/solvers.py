@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from fractions import Fraction
+from decimal import Decimal
 
 from pylinreg.book import line, normal_equations, qr
 from pylinreg.book.matrix import Matrix
-from pylinreg.book.vector import Vector
+from pylinreg.book.vector import Vector, dot
 from pylinreg.exact.columns import NOISE, exact, floats
+from pylinreg.exact.decimals import precision, to_floats
+from pylinreg.exact.moments import Moments
+from pylinreg.exact.solution import Solution
 from pylinreg.support.by_name import ByName
 from pylinreg.support.errors import InputError, SingularError
 from pylinreg.support.inputs import check_data, check_enough_rows
@@ -24,11 +27,18 @@ def fit_line(x: Predictors, y: Numbers) -> tuple[float, float]:
     data = check_data(x, y)
     if len(data.X.columns) != 1:
         raise InputError("a line has one predictor; for several, use ols()")
-    column = exact(data.X.columns[0])
-    u, v = (Vector(map(Fraction, c)) for c in (column, exact(data.y)))  # no rounding
-    if line.sum_of_products(u, u) <= (column.rounded * NOISE) ** 2 * (u @ u):
+    across, up, n = exact(data.X.columns[0]), exact(data.y), len(data.y)
+    squares = n * dot(across.integers, across.integers)
+    spread = squares - sum(across.integers) ** 2
+    if spread <= (across.rounded * NOISE) ** 2 * squares:
         raise SingularError("x is constant, so it has no slope; give two different x")
-    intercept, slope = floats(line.fit_line(u, v))
+    with precision(across.bits + up.bits + 2 * n.bit_length() + 30):
+        # Times n, the means are whole, so nothing is rounded before the slope.
+        u, v = (Vector([Decimal(n * k) for k in c.integers]) for c in (across, up))
+        a, b = line.fit_line(u, v)
+        a *= 2 * abs(a) * spread > 1  # it is a whole number over the spread
+        exactly = [a / (n * up.denominator), b * across.denominator / up.denominator]
+    intercept, slope = to_floats(exactly, "a coefficient")
     return intercept, slope
 
 
@@ -71,6 +81,8 @@ def _in_floats(
     data = check_data(X, y, weights=weights, intercept=intercept)
     encoder, columns = data.X.encoder, list(map(floats, data.X.columns))
     check_enough_rows(len(data.y), len(encoder.coefficient_names))
+    if any(exact(column).rounded > 1 for column in data.X.columns):
+        Solution(Moments(data))  # float32 columns can be collinear beyond our rounding
     rows = Matrix(zip(*columns) if columns else [[1.0]] * len(data.y))
     if columns and encoder.intercept:
         rows = normal_equations.with_intercept(rows)

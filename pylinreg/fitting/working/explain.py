@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pylinreg.fitting.descent.path import Path
 from pylinreg.fitting.fit import Fit
+from pylinreg.fitting.hypotheses import check_fit
 from pylinreg.fitting.likelihood import LikelihoodFit
 from pylinreg.fitting.varying_sigma import ScaleFit
 from pylinreg.fitting.working import climb, inference
@@ -50,7 +51,7 @@ def explain(result: Fit | Path | ConvergenceError) -> Explanation:
             f"there is no working to show for a {type(result).__name__}; explain takes "
             "a least squares fit, a likelihood fit or a descent"
         )
-    sheet = Sheet(f"The working of {subject.moments.subject}")
+    sheet = Sheet(f"The working of {check_fit(subject).moments.subject}")
     if isinstance(subject, ScaleFit):
         climb.varying_sigma(subject, sheet)
     else:
