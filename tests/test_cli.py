@@ -501,3 +501,22 @@ def test_labels_and_truths_in_any_chunks(
     result = json.loads(run("fit", "f", formula, "--json", f=text.replace(" ", "\n")))
     assert [term["estimate"] for term in result["terms"]] == expected
     assert len(records(run("predict", "f", formula, "f"))) == text.count(" ")
+
+
+def test_codes_that_are_one_number_are_not_merged(run):
+    text = "v,x,y\n1.1,1,1\n1.1,2,2\n1.10,1,4\n1.10,3,6\n2.0,1,9\n2.0,2,8\n"
+    for model in (["y ~ C(v)"], ["y ~ x | v"], ["y ~ x", "--cluster", "v"]):
+        assert '--text "v"' in run("fit", "f", *model, status=1, f=text)
+    assert "3 levels of v" in run("fit", "f", "y ~ x | v", "--text", "v")
+
+
+def test_means_hold_a_transformed_number(run):
+    formula = "price ~ log(area) + town"
+    expected = plr.means(plr.lm(formula, HOUSES), "town")
+    assert str(expected) in run("fit", "sample:houses", formula, "--means", "town")
+
+
+def test_a_prediction_that_is_not_settled_names_its_line(run):
+    files = {"f": "x,s,y\n1,2,1\n2,4,3\n3,6,4\n", "new": "x,s\n1,2\n,2\n1,5\n"}
+    flags = "--collinear", "drop", "--missing", "drop"
+    assert "line 4" in run("predict", "f", "y~x+s", "new", *flags, status=1, **files)

@@ -426,6 +426,25 @@ def test_day_and_month_are_never_guessed():
             days([*table["d"], bad])
 
 
+def test_numbers_are_not_taken_for_dates():
+    table = {"d": [20200101, 20200103, 20200108], "y": [2, 4, 5]}
+    assert days([*map(float, table["d"])]) == days(table["d"])
+    with pytest.raises(plr.InputError, match="text="):
+        days([2020.01, 2020.10])
+    for day in ("2020-01-03", "3/1/2020"):
+        with pytest.raises(plr.FormulaError, match="in quotes"):
+            plr.lm("y ~ 1", table, where=f"days(d) >= {day}")
+    fit, names = plr.lm("y ~ days(d)", table), {}
+    exec(fit.to_python(), names)
+    assert names["predict"]("2020-02") == pytest.approx(fit.predict([20200201])[0])
+    for day in (20200201, "2020-02-30", "2020-13-01"):
+        with pytest.raises(ValueError, match="ISO"):
+            names["predict"](day)
+    table["d"] = ["2020-01-02", "2020-03-02", "2020-09-02"]
+    with pytest.raises(plr.InputError, match="ISO"):
+        plr.lm("y ~ days(d, '%Y-%d-%m')", table).to_python()
+
+
 @pytest.mark.parametrize("rows", [5, 50, 1500])
 @pytest.mark.parametrize("kind", [str, lambda day: day])
 def test_bare_dates_point_to_days(rows, kind):

@@ -367,7 +367,7 @@ def test_exported_source_predicts_the_same(fit, rows):
     close([names["predict"](*row) for row in rows], fit.fitted, 0, 1e-11)
     assert source.isascii() and "\nimport os" not in source
     if "days" in fit.encoder.formula:  # its text is only compared, so any will do
-        new = {"day": "2020-02-29", "year": 2000, "class": "unseen"}
+        new = {"day": "2020-02-29", "year": 2000, "class": "unseen", "math": 2}
         close([names["predict"](*new.values())], fit.predict(new), 0, 1e-11)
     elif fit.encoder.levels:
         with pytest.raises(ValueError, match="must be one of"):

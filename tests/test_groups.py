@@ -3,6 +3,7 @@
 import inspect
 import json
 import random
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -76,11 +77,12 @@ def test_the_numbers_of_indicators(weights, errors, terms):
     assert (ours.p_value, *ours.df) == close((theirs.p_value, *theirs.df))
 
 
-def test_nested_clusters_change_only_the_factor():
-    fit, full = (f.clustered("region") for f in both("x + z"))
-    ratio = (fit.df_residual / (fit.n - 3)) ** 0.5
-    ours, theirs = ([b - a for a, b in f.mean_intervals(NEW)] for f in (fit, full))
-    assert ours == close([ratio * width for width in theirs])
+def test_nested_clusters_leave_the_noise_of_a_level_to_sigma():
+    fit = plr.lm("y ~ x | firm", PANEL).clustered("region")
+    gap = 3 - sum(PANEL["x"][:2]) / 2  # the first firm has two rows
+    variance = fit.sigma**2 / 2 + (gap * fit.standard_errors[0]) ** 2
+    [(low, high)] = fit.mean_intervals({"x": 3, "firm": 1})
+    assert (high - low) / 2 == close(2.7764451051977987 * variance**0.5)  # t on 4 df
 
 
 @pytest.mark.parametrize("weights", [None, "w"])
@@ -166,6 +168,25 @@ def test_more_groups_than_a_fit_may_have_columns():
     assert fit.coefficients == differences.coefficients
     assert fit.standard_errors == differences.standard_errors
     assert "Absorbed 1,500 levels of firm" in str(fit)
+
+
+def test_clusters_that_have_levels_of_their_own_get_a_note():
+    fit = plr.lm("y ~ x + C(region)", PANEL, weights="w")
+    note = fit.clustered("region").notes[0]
+    assert "too small for (Intercept), region[1], region[2]," in note
+    assert " x" not in note
+    assert "too small" in str(plr.means(fit.clustered("region"), "region"))
+    assert not fit.clustered("firm").notes
+
+
+def test_pictures():
+    fit, full = both("x", where="firm < 5")
+    pictures = plr.plots.fit_plot, plr.plots.diagnostic_plot, plr.plots.picture_of
+    for draw in (*pictures, lambda fit: plr.plots.added_variable_plot(fit, "x")):
+        ours, theirs = (
+            re.findall(r"<(?:path|poly|circ)[^>]*", draw(f).svg) for f in (fit, full)
+        )
+        assert ours == theirs != []
 
 
 def takes_a_fit(function):

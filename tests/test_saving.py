@@ -48,7 +48,7 @@ MODELS = {
     "streamed": lambda: plr.stream_lm("y ~ x + g", [TABLE, TABLE]),
     "dropped": lambda: lm("y ~ x + twice", collinear="drop"),
     "robust": lambda: lm("y ~ x + g").robust(),
-    "clustered": lambda: lm("y ~ x + g").clustered("firm"),
+    "clustered": lambda: lm("y ~ x + g").clustered("g"),
     "newey-west": lambda: lm("y ~ x", weights="w").newey_west(2),
     "groups": lambda: lm("y ~ x + b | firm", weights="1/w"),
     "groups-robust": lambda: lm("y ~ x + twice | firm", collinear="drop").robust(),
@@ -214,6 +214,7 @@ def test_the_command_line(formula, flags, path, capsys):
     assert capsys.readouterr().out == expected
     for words, problem in [
         (["predict", str(path), data, "--robust"], "is for fitting"),
+        (["fit", data, "y ~ x", "--save", "-"], "give a name"),
         (["predict", data, data], "put a formula"),
         (["fit", data, "y ~ x", "--save", data], "overwrite"),
         (["fit", data, "y ~ x", "y ~ w", "--save", str(path)], "one model"),

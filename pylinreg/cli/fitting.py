@@ -27,7 +27,7 @@ _METHODS_FOR = {
     "scale": ("likelihood",),
     "batch_size": ("minibatch",),
 }
-_NEED_ROWS = *_ERRORS, "scale", "diagnostics", "plot", "explain"
+_NEED_ROWS = *_ERRORS, "scale", "diagnostics", "plot", "explain", "means", "pairwise"
 _OF_LM = "weights", "where", "labels", "sigma", "missing", "collinear"
 
 
@@ -42,6 +42,7 @@ class Job:
         self.options, self.formulas = options, formulas
         self.scale = options.scale and f"~ {options.scale.strip().removeprefix('~')}"
         self.names: list[str] = []  # of all the file's columns
+        self.coded: list[str] = []  # those whose numbers are only labels
 
     def models(self) -> list[Any]:
         """Read the file and fit it, as a stream unless something needs the rows."""
@@ -54,15 +55,30 @@ class Job:
         return [self._finished(stream_lm(formula, tables, **given(options, *_OF_LM)))]
 
     def _chunks(self) -> Iterator[Chunk]:
-        return chunks_of(self.options.file, self.options, self._used, self.options.text)
+        options, spelt = self.options, dict[tuple[str, object], str]()
+        for chunk in chunks_of(options.file, options, self._used, options.text):
+            table, cells, _ = chunk
+            for name in self.coded:  # as numbers, the codes 1.1 and 1.10 would be one
+                for cell, x in dict(zip(cells[name], table[name])).items():
+                    first = spelt.setdefault((name, x), cell := cell.strip())
+                    if first != cell and type(x) in (int, float):
+                        raise InputError(
+                            f"column {name!r} has the codes {first} and {cell}; spell "
+                            f'them alike, or keep them apart with text=["{name}"]'
+                        )
+            yield chunk
 
     def _used(self, names: list[str]) -> list[str]:
         """Only the columns that the models need, since the rest take time to read."""
         self.names, rows = names, given(self.options, "weights", "where", "labels")
         texts = [*self.formulas, *filter(None, [self.scale])]
         used = [name for text in texts for name in columns_used(text, names, **rows)]
-        cluster = given(self.options, "cluster").values()
-        return used + [find_column(name, names) for name in cluster]
+        coded = [
+            n for t in texts for n, r in Formula(t, names).roles().items() if r == "C"
+        ]
+        coded += given(self.options, "cluster").values()
+        self.coded = [find_column(name, names) for name in coded]
+        return used + self.coded
 
     def _widened(self, chunk: Table) -> Table:
         """With an empty column for each that was not read, as `. - id` needs."""

@@ -91,7 +91,16 @@ class Predictor:
         for k, (chunk, _, converter) in enumerate(chunks):
             keep, weights = self._complete(chunk)
             empty += len(chunk.lines) - len(keep)
-            results = dict(_results(self.model, _cut(chunk, keep), weights, options))
+            try:
+                results = dict(
+                    _results(self.model, _cut(chunk, keep), weights, options)
+                )
+            except InputError as error:  # it counts the rows of this chunk
+                row = re.search(r"(?<=prediction for )row (\d+)", text := str(error))
+                line = row and f"line {chunk.lines[keep[int(row[1]) - 1]]}"
+                raise InputError(
+                    text.replace(row[0], line, 1) if row and line else text
+                ) from None
             for name in self.kept if (converter.mark or mark) == "," else ():
                 if not match_name(name, options.text):  # our output has decimal points
                     chunk[name] = [x and (plain(x, ",") or x) for x in chunk[name]]

@@ -52,6 +52,8 @@ def _check(options: Namespace) -> None:
         )
     if options.save is not None and options.method not in STATISTICAL:
         raise InputError("this fit cannot be saved; use --method exact or likelihood")
+    if options.save == "-" or (options.save or "").lower().endswith(".svg"):
+        raise InputError("--save writes JSON to a file; give a name such as model.json")
     if several and options.method in DESCENTS:
         raise InputError("a descent takes one formula; give one, in quotes")
     if several and (flags := [*asked, *given(options, "plot", "save")]):
@@ -76,7 +78,8 @@ def _answers(fit: Any, options: Namespace) -> Iterator[tuple[str, Any]]:
         yield "pairwise", plr.pairwise(fit, options.pairwise, **level)
     if options.inverse:
         rows = zip(options.inverse, fit.inverse_predict(options.inverse, **level))
-        title = f"Inverse prediction, {100 * level.get('level', 0.95):g}% intervals"
+        share = f"{100 * level.get('level', 0.95):g}% intervals"
+        title = f"Inverse prediction, {share}, where y is {fit.encoder.response}"
         Reading = namedtuple("Reading", "y x low high")
         yield "inverse", Listing(title, (Reading(y, *row) for y, row in rows))
     if options.explain:

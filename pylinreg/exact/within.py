@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import repeat
-from math import isqrt
+from math import gcd, isqrt
+from typing import Any
 
 from pylinreg.book import groups as book
 from pylinreg.book.matrix import Matrix
@@ -61,9 +62,13 @@ class GroupMoments(Moments):
         numbers = {x: g for g, x in enumerate(data.X.encoder.levels[-1][1])}
         groups = take(numbers, data.X.inputs[-1])  # type: ignore[arg-type]
         w = exact(data.weights or [1] * len(groups))
+        columns = [
+            w * exact(x) if data.weights else exact(x)
+            for x in [*data.X.columns, data.y]
+        ]
         return [
             ExactColumn(group_totals(x.integers, groups, len(numbers)), x.denominator)
-            for x in [w, *(w * exact(c) for c in [*data.X.columns, data.y])]
+            for x in [w, *columns]
         ]
 
     @property
@@ -90,6 +95,7 @@ class GroupSolution(Solution):
     """The slopes. It takes rows as they were given, and subtracts the means itself."""
 
     moments: GroupMoments
+    _latest: tuple[Any, Design] = None, None  # type: ignore[assignment]
 
     def __init__(self, moments: GroupMoments, collinear: str = "raise") -> None:
         check_choice(collinear, "collinear", ["raise", "drop"])
@@ -113,32 +119,43 @@ class GroupSolution(Solution):
         noise = (NOISE * whole.rounded[-1]) ** 2 * whole.matrix[-1, -1]
         self._set(relations=relations, flat=whole.spread_of_y <= noise)
 
-    def _less_means(self, k: int, x: ExactColumn, groups: Sequence[int]) -> ExactColumn:
-        m, total = self.moments.totals[0], self.moments.totals[k]
-        fine = 1 << 4 * self.digits
-        top, unit = x.denominator * m.denominator * fine, total.denominator * fine
+    def _less_means(
+        self, x: ExactColumn, total: ExactColumn, X: Design, spare: int = 0
+    ) -> ExactColumn:
+        """To all our digits beyond x's last place, less any bits it has to spare."""
+        m, groups = self.moments.totals[0], self.moments.groups(X)
+        unit = total.denominator // gcd(total.denominator, x.denominator)
+        unit <<= max(0, 7 * self.digits // 2 - spare)
+        top = x.denominator * unit // total.denominator * m.denominator
         means = {g: total.integers[g] * top // m.integers[g] for g in set(groups)}
         left = book.within_groups([v * unit for v in x.integers], groups, means)
         return ExactColumn(left, x.denominator * unit, x.rounded)
 
     def centred(self, X: Design) -> Design:
-        """Rows, less the means of their groups."""
-        groups, columns = self.moments.groups(X), enumerate(map(exact, X.columns), 1)
-        left = tuple(self._less_means(k, x, groups) for k, x in columns)
-        return X.copy_with(columns=left)
+        """Rows, less the means of their groups. Most work asks twice for the same."""
+        given, centred = self._latest
+        if X is not given:
+            pairs = zip(X.columns, self.moments.totals[1:])
+            left = (self._less_means(exact(x), total, X) for x, total in pairs)
+            self._set(_latest=(X, centred := X.copy_with(columns=tuple(left))))
+        return centred
 
     def columns(self, X: Design) -> list[ExactColumn]:
         return super().columns(self.centred(X))
 
     def predict(self, X: Design) -> tuple[float, ...]:
         columns, zeros = self.columns(X), ExactColumn(repeat(0, len(X)))
-        below = self._less_means(-1, zeros, self.moments.groups(X))
+        below = self._less_means(zeros, self.moments.totals[-1], X)
         found = combine([below, *columns], [-1, *self.coefficients])
         return self._rounded(found, columns)
 
     def residuals(self, data: Data) -> tuple[float, ...]:
-        y = self._less_means(-1, exact(data.y), self.moments.groups(data.X))
-        return super().residuals(data._replace(y=y))
+        y, factors = exact(data.y), [1, *(w.copy_negate() for w in self.coefficients)]
+        r = combine([y, *super().columns(data.X)], factors)
+        total = combine(take(self.moments.totals, [-1, *self.kept]), factors)
+        spare = (r.denominator // y.denominator).bit_length()
+        left = self._less_means(r, total, data.X, spare)
+        return self._rounded(left, self.columns(data.X))
 
     def group_leverages(self, data: Data) -> Sequence[Decimal]:
         with self.arithmetic():

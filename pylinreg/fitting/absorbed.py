@@ -43,7 +43,7 @@ class GroupFit(Fit):
     solution: GroupSolution
     held_spreads: Sequence[Vector] | None = None  # of a loaded fit
     # A sandwich's kind of residual, each row's first part, its parts, and the factor.
-    _parts: tuple[str, Sequence[int], int, Fraction]
+    _parts: tuple[str, Sequence[int], int, Fraction] | None = None
 
     def __init__(self, solution: GroupSolution, data: Data | None) -> None:
         super().__init__(Covariance(solution), data)
@@ -106,7 +106,8 @@ class GroupFit(Fit):
         with self.solution.arithmetic():
             errors = errors.copy_with(filling=errors.filling * self.df_residual / df)
         factor = sandwich.small_sample_factor(Fraction(self.n), df, G)
-        return self.copy_with(uncertainty=errors, _parts=("HC0", clusters, 1, factor))
+        parts = None if levels < self.moments.absorbed else ("HC0", clusters, 1, factor)
+        return self.copy_with(uncertainty=errors, _parts=parts)
 
     def newey_west(self, lags: int) -> Fit:
         fit, width = super().newey_west(lags), int(lags) + 1
@@ -116,7 +117,12 @@ class GroupFit(Fit):
     def spreads(self) -> Sequence[Vector]:
         """The robust covariance of each group's ȳ with itself and with each slope."""
         with self.solution.arithmetic():
-            return self.held_spreads or list(self._spreads(*self._parts))
+            if self._parts:
+                return list(self._spreads(*self._parts))
+            # Clusters hide the noise of the levels inside them, so take it to be σ²/m.
+            noise, zeros = self.uncertainty.noise, [0] * len(self.names)
+            m = map(to_decimal, self.solution.moments.totals[0])
+            return self.held_spreads or [Vector([noise / x, *zeros]) for x in m]
 
     def _spreads(
         self, kind: str, starts: Sequence[int], width: int, factor: Fraction

@@ -223,7 +223,9 @@ def _report(
     rows = ((name, *x[:4], x[4:]) for name, x in zip(names, found))
     table = estimate_table(heading, "z" if isinf(covariance.df) else "t", level, rows)
     facts = facts + [f"Standard errors: {covariance.label}"] * covariance.robust
-    return Report(title, [table], facts, [NO_NOISE] * any(isnan(x[3]) for x in found))
+    notes = [NO_NOISE] * any(isnan(x[3]) for x in found)
+    notes += covariance.notes[-1:] if getattr(covariance, "understated", ()) else ()
+    return Report(title, [table], facts, notes)
 
 
 def _level_rows(

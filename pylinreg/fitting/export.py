@@ -27,6 +27,10 @@ from pylinreg.support.errors import InputError
 from pylinreg.support.report import literal
 
 MAX_TERMS = 100_000
+_ISO = """_s = str({0})
+_most = [0, 31, 28 + (int(_s[:4]) % 4 == 0), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
+if _s[4:5] != "-" or not 0 < int(_s[8:10] or 1) <= (_most + [0] * 87)[int(_s[5:7])]:
+    raise ValueError("{0} must be an ISO date, such as 2020-12-31")"""
 _TAKEN = re.compile(r"math|float|total|predict|print|exec|ValueError|d\d+|_.*|\d.*|")
 
 
@@ -43,9 +47,9 @@ def python_source(solution: Solution) -> str:
         return total
     """
     encoder = solution.moments.encoder
-    arguments = _identifiers(
-        encoder.inputs, ["abs", "map", "sum"] * bool(solution.relations)
-    )
+    dates, reserved = getattr(encoder, "dates", {}), ["abs", "map", "sum"]
+    reserved = reserved * bool(solution.relations) + ["int", "str"] * bool(dates)
+    arguments = _identifiers(encoder.inputs, reserved)
     sources = encoder.sources(arguments)
     centres = _centres(solution)
     terms = _multiply_out(solution, centres)
@@ -58,6 +62,10 @@ def python_source(solution: Solution) -> str:
         known = f"[{', '.join(map(literal, levels))}]"
         body.append(f"if {argument} not in {known}:")
         body.append(f"    raise ValueError({f'{argument} must be one of {known}'!a})")
+    for name in filter(dates.__contains__, encoder.inputs):
+        if re.match("%Y.*%d.*%m", dates[name][0]):
+            raise InputError("exported source reads only ISO dates; convert them first")
+        body += _ISO.format(arguments[encoder.inputs.index(name)]).splitlines()
     for relation in solution.relations:
         body += _guard(solution, relation, sources)
     for j in sorted({j for recipe in terms for j, _ in recipe}):

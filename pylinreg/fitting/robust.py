@@ -14,7 +14,7 @@ from pylinreg.book import sandwich as book
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.standard_errors import variance_at
 from pylinreg.book.vector import Number, Vector, dot
-from pylinreg.exact.columns import ExactColumn, exact
+from pylinreg.exact.columns import ExactColumn, exact, take
 from pylinreg.exact.decimals import precision, square_root, to_decimal
 from pylinreg.exact.leverages import form, leverages, shares, whole
 from pylinreg.exact.packing import quadratic_form, sums_of_products
@@ -44,6 +44,7 @@ class Sandwich(Covariance):
     blind: tuple[Vector, ...] = ()  # how each row of leverage 1 moves the coefficients
     reason: str = "the fit passes exactly through the rows behind it"  # if undefined
     rank: float = inf  # the most claims that it could test at once
+    understated: tuple[str, ...] = ()  # the coefficients behind a cluster's own level
     robust = True
 
     def __init__(self, solution: Solution, filling: Matrix, label: str) -> None:
@@ -131,7 +132,10 @@ class Sandwich(Covariance):
         kind = self.label if self.independent else "The standard error"
         note = f"{kind} is undefined for {listing(lost)}: {self.reason}, "
         note += "which hides the noise there."
-        return (note,) if lost else ()
+        low = [name for name in self.understated if name not in lost]
+        warning = f"The standard error is too small for {listing(low)}: the model fits "
+        warning += "whole groups on their own, which hides the noise between them."
+        return (note,) * bool(lost) + (warning,) * bool(low)
 
     def shares_at(self, X: Design) -> list[float]:
         """The variance of the prediction for each row, as a share of σ²."""
@@ -211,14 +215,37 @@ def clustered(solution: Solution, data: Data, groups: object) -> Sandwich:
         raise InputError("every row is in one group; clustering needs at least two")
     totals = partial(book.group_totals, groups=numbers, G=G)
     factor = _small_sample_factor(solution, G)
-    filling = _filling(solution, data, solution.residuals(data), totals, factor)
+    residuals = solution.residuals(data)
+    filling = _filling(solution, data, residuals, totals, factor)
     sandwich = Sandwich(solution, filling, f"clustered, {G:,} groups")
     return sandwich.copy_with(
         df=G - 1 if sandwich.df else 0,
         rank=G - 1,
         independent=False,
         reason="the model fits each of the groups on its own",
+        understated=_behind_levels(solution, data, residuals, numbers),
     )
+
+
+def _behind_levels(
+    solution: Solution, data: Data, residuals: Sequence[float], groups: list[int]
+) -> tuple[str, ...]:
+    """The coefficients that give groups, whose residuals cancel, their own level."""
+    if solution.moments.absorbed:  # those levels are not listed
+        return ()
+    pulls, G = book.pulls(data.float_weights(), residuals), max(groups) + 1
+    sums, sizes = (book.group_totals(x, groups, G) for x in (pulls, [*map(abs, pulls)]))
+    shifts = [(g + 1) * (abs(sums[g]) <= 1e-12 * sizes[g]) for g in range(G)]
+    if not any(shifts):
+        return ()
+    shift, w = exact(take(shifts, groups)), exact(data.weights or [1] * len(groups))
+    weighted = shift * w
+    with solution.arithmetic():  # can the columns move just these groups?
+        Xts = Vector(to_decimal(weighted.dot(x)) for x in solution.columns(data.X))
+        moves, size = solution.inverse @ Xts, to_decimal(weighted.dot(shift))
+        can = Xts @ moves > size * Decimal("0.999999999")
+        parts = zip(solution.names, moves, solution.inverse_diagonal)
+        return tuple(n for n, m, v in parts if can and m * m > _NOTHING * size * v)
 
 
 def number_groups(X: Design, groups: object) -> list[int]:

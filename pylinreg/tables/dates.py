@@ -36,6 +36,8 @@ def day_of(value: object, form: str) -> float | None:
     >>> day_of("1970-02-01", "dmy"), day_of("1/2/1970", "mdy")
     (31.0, 1.0)
     """
+    if isinstance(value, float):  # 2020.1 could have been January or October
+        return None if value % 1 else day_of(int(value), form)
     text = str(value).strip()
     try:
         iso = re.match(r"\d{4}-\d\d-\d\d", text) and not form.startswith("%Y")
@@ -114,10 +116,11 @@ def as_days(
                 else "is not a date"
             )
             problem += f" in the form {forms[0]!r}" * (len(forms) == 1)
-            raise InputError(
-                f"{str(value)[:40]!r} in column {name!r}, {place(i)}, {problem}; give "
-                f'the format, as in days({quoted(name)}, "%d/%m/%Y") or '
-                f'days({quoted(name)}, "%m/%d/%Y")'
-            )
+            forms = [f'days({quoted(name)}, "%{x}/%Y")' for x in ("d/%m", "m/%d")]
+            cure = f"give the format, as in {' or '.join(forms)}"
+            if isinstance(value, float):
+                cure = f'give dates or text; from a file, with text=["{name}"]'
+            where = f"{str(value)[:40]!r} in column {name!r}, {place(i)}"
+            raise InputError(f"{where}, {problem}; {cure}")
         days[str(value)] = day
     return [days[str(value)] for value in values]

@@ -36,6 +36,7 @@ _TOKEN = re.compile(
     rf"|(?P<name>{_NAME}|`(?:[^`]|``)*`)"
     r"""|(?P<text>"[^"]*"|'[^']*')|(?P<symbol>\*\*|[=!<>]=|\S))"""
 )
+_DATE = re.compile(r"\d{4}([-/])\d\d?\1\d\d?\b|\d\d?([-/])\d\d?\2\d{4}\b")
 _LEVELS = [
     ("or", ["or"]),
     ("and", ["and"]),
@@ -185,6 +186,9 @@ class _Reader:
         node = self.tokens.pop()
         if node.kind == "text":
             return node._replace(value=node.value[1:-1])
+        if node.kind == "number" and (date := _DATE.match(self.text, node.start)):
+            problem = f'put a date in quotes, as "{date[0]}"; in arithmetic, add spaces'
+            raise error_at(self.text, node.start, problem)
         if node.value[0] == "`":
             return node._replace(value=node.value[1:-1].replace("``", "`"))
         return self.call(node) if node.kind == "name" and self.sees("(") else node
