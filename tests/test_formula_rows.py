@@ -426,6 +426,11 @@ def test_day_and_month_are_never_guessed():
             days([*table["d"], bad])
 
 
+def test_an_accent_matches_however_it_is_typed():
+    table = {"g": ["\u00e9", "a", "b"], "y": [1, 2, 3]}
+    assert plr.lm("y ~ 1", table, where="g != 'e\u0301'").rows == (2, 3)
+
+
 def test_numbers_are_not_taken_for_dates():
     table = {"d": [20200101, 20200103, 20200108], "y": [2, 4, 5]}
     assert days([*map(float, table["d"])]) == days(table["d"])

@@ -15,6 +15,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import repeat
 from typing import Any
+from unicodedata import normalize
 
 from pylinreg.exact.columns import (
     MAX_DENOMINATOR_BITS,
@@ -115,7 +116,8 @@ def readings(text: str) -> list[object]:
         return [text, number] if math.isfinite(number) else [text]
     except (ValueError, OverflowError):
         truth = {"true": [True], "false": [False]}
-        return [text, *truth.get(text.lower(), [])]
+        spellings = dict.fromkeys([text, normalize("NFC", text)])  # as files are read
+        return [*spellings, *truth.get(text.lower(), [])]
 
 
 def _is_too_high(power: Node) -> bool:
