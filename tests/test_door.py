@@ -240,3 +240,14 @@ def test_a_mixed_column_of_a_file_names_its_cell():
     ):
         with pytest.raises(plr.CsvError, match="line 4"):
             action()
+
+
+def test_coefficients_with_names_are_matched_by_name():
+    a, b, y = [1, 2, 3, 4], [0, 1, 1, 0], [3, 15, 17, 9]
+    w = plr.ols({"a": a, "b": b}, y).coefficients
+    for given in (w, {"a": 2, "b": 10, "(Intercept)": 1}, [1, 10, 2]):
+        assert plr.mean_loss({"b": b, "a": a}, y, given) == 0
+    assert plr.mean_loss(list(zip(a, b)), y, w) == 0
+    for given in (w, {"b": 10}):
+        with pytest.raises(plr.InputError, match=r"give them for .*, b and c"):
+            plr.mean_loss({"b": b, "c": a}, y, given)

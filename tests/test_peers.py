@@ -321,6 +321,17 @@ def test_a_series_is_a_row_or_a_column():
     assert fit.predict(frame.a) == fit.fitted
 
 
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_a_series_of_another_name_is_not_the_input(library):
+    Series = pytest.importorskip(library).Series
+    for fit in (plr.lm("y ~ a", {"a": x, "y": y}), plr.ols({"a": x}, y)):
+        assert fit.predict(Series([1, 2])) == (2.4, 3.4)
+        assert fit.predict(Series([1, 2]).rename("a")) == (2.4, 3.4)
+        with pytest.raises(plr.PylinregError, match="no column 'a'"):
+            fit.predict(Series([1, 2]).rename("b"))
+    assert plr.ols(x, y).predict(Series([1, 2]).rename("b")) == (2.4, 3.4)
+
+
 def test_an_index_of_text_names_the_rows():
     column = pd.Series([1, 2, None, 4, 5], index=list("pqrst"))
     with pytest.raises(plr.InputError, match="missing in 'r'"):

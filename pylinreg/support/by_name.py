@@ -25,11 +25,11 @@ class ByName(tuple[T, ...]):
     ((1.4, 1.0), 1.4, 1.0)
     """
 
-    _names: Sequence[str]
+    names: Sequence[str]
 
     def __new__(cls, values: Iterable[T], names: Sequence[str] = ()) -> ByName[T]:
         self = super().__new__(cls, values)
-        self._names = names
+        self.names = names
         return self
 
     @overload
@@ -38,7 +38,7 @@ class ByName(tuple[T, ...]):
     def __getitem__(self, key: slice) -> tuple[T, ...]: ...
     def __getitem__(self, key: SupportsIndex | str | slice) -> T | tuple[T, ...]:
         if isinstance(key, str):
-            key = position_of(key, self._names)
+            key = position_of(key, self.names)
         return super().__getitem__(key)
 
 

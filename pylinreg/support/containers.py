@@ -112,6 +112,8 @@ def as_rows(new: Any, inputs: Sequence[str]) -> Any:
     if row:
         used = [row[name] for name in inputs if name in row] or row.values()
         return row if any(map(is_collection, used)) else {n: [row[n]] for n in row}
+    if len(inputs) == 1 and hasattr(new, "to_frame") and isinstance(new.name, str):
+        return {new.name or inputs[0]: new}  # a Series is the column that it is named
     if not is_collection(new):
         many = hasattr(new, "__array__") and getattr(new, "ndim", None) != 0
         return new if many or new is None or frame_columns(new) else [new]

@@ -13,9 +13,11 @@ from operator import is_
 from typing import Any, NamedTuple
 
 from pylinreg.exact.columns import ExactColumn, exact, floats, take
+from pylinreg.support.by_name import ByName
 from pylinreg.support.containers import (
     check_names,
     check_same_order,
+    named_row,
     row_labels,
     split_columns,
     text_labels,
@@ -118,9 +120,19 @@ def check_alongside(data: Data, Z: Any, what: str, missing: str) -> tuple[Data, 
 def check_coefficients(
     values: Any, encoder: Encoder, what: str = "coefficients"
 ) -> Sequence[Number]:
-    """One number for each coefficient of a model."""
-    numbers = check_numbers(values, what)
+    """One number for each coefficient of a model, in order or by name."""
     names = encoder.coefficient_names
+    is_ours = isinstance(values, ByName)
+    named = dict(zip(values.names, values)) if is_ours else named_row(values)
+    moved = any(a != b and a in names for a, b in zip(named, names))
+    if isinstance(values, Mapping) or (moved and len(named) == len(names)):
+        if set(named) != set(names):
+            raise InputError(
+                f"{what} has values for {listing(named) or 'nothing'}; give them for "
+                f"{listing(names)}"
+            )
+        values = [named[name] for name in names]
+    numbers = check_numbers(values, what)
     if len(numbers) != len(names):
         advice = encoder.ones_advice if len(numbers) == len(names) - 1 else ""
         raise InputError(
