@@ -7,6 +7,7 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 import pylinreg as plr
+from pylinreg.support import report
 from pylinreg.support.latex import _PLAIN, latex
 from pylinreg.support.report import STYLES, Report
 
@@ -68,3 +69,18 @@ def test_html_holds_only_text():
 def test_columns_line_up_under_accents_and_wide_letters():
     table = [["x̄", "x - x̄"], ["東", "1"]]
     assert Report("", [table]).text() == "x̄   x - x̄\n東      1"
+
+
+def test_numbers_as_they_are_shown():
+    shown = map(report.number, [1234.5678, 1.2345678e-30, float("nan")])
+    assert list(shown) == ["1234.57", "1.23457e-30", "NaN"]
+    assert report.number_beside(1_700_000_000.237, margin=0.5) == "1700000000.2"
+    assert report.number_beside(2 / 3, margin=0.5) == "0.666667"
+    assert list(map(report.probability, [0.05491252, 0.0])) == ["0.05491", "<1e-300"]
+    assert list(map(report.literal, ["it's\n", 2])) == ['u"it\'s\\n"', "2"]
+
+
+def test_a_report_with_a_section():
+    table, more = [["kind", "n"], ["fig", "12"]], report.Report("", notes=["Ripe."])
+    text = report.Report("Fruit", [table], sections=[more]).text()
+    assert text == "Fruit\n\nkind   n\nfig   12\n\nNote: Ripe."

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import product
 
 from pylinreg.exact.columns import NOISE
 from pylinreg.exact.decimals import to_decimal
@@ -24,19 +25,14 @@ def noise_of_powers(
     for recipe, of_column in zip(recipes, moments.rounded):
         for ingredient, _ in recipe:
             rounded[ingredient] = min(of_column, rounded.get(ingredient, of_column))
-    moves: dict[object, list[tuple[int, Decimal]]] = {}
+    moves: dict[object, dict[int, Decimal]] = {}  # of each ingredient, by column
     for j, c in zip(used, factors):
-        for ingredient, k in recipes[j]:
-            if rounded[ingredient]:
-                moves.setdefault(ingredient, []).append(
-                    (j, c * k * rounded[ingredient])
-                )
-    sums = moments.matrix
-    squares = (
-        sum(
-            (a * b * to_decimal(sums[i, j]) for i, a in move for j, b in move),
-            Decimal(),
-        )
-        for move in moves.values()
-    )
-    return to_decimal(NOISE) * sum(abs(square).sqrt() for square in squares)
+        for x, k in recipes[j]:
+            if rounded[x]:
+                moves.setdefault(x, {})[j] = c * k * rounded[x]
+    length = Decimal()
+    for move in moves.values():
+        pairs = product(move.items(), repeat=2)
+        terms = (a * b * to_decimal(moments.matrix[i, j]) for (i, a), (j, b) in pairs)
+        length += abs(sum(terms, Decimal())).sqrt()
+    return to_decimal(NOISE) * length

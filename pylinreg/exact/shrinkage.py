@@ -8,7 +8,7 @@ from itertools import compress
 
 from pylinreg.book.elimination import Elimination, inverse
 from pylinreg.book.matrix import Matrix
-from pylinreg.book.penalties import coordinate_sweep, ridge_coefficients
+from pylinreg.book.penalties import coordinate_sweep
 from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import take
 from pylinreg.exact.decimals import NeedsDigits
@@ -16,17 +16,10 @@ from pylinreg.exact.decimals import NeedsDigits
 ZERO, ONE = Decimal(0), Decimal(1)
 
 
-def ridge_solutions(
-    G: Matrix, c: Vector, penalties: Iterable[Decimal]
-) -> Iterator[Sequence[Decimal]]:
-    """The ridge coefficients for each penalty."""
-    return (ridge_coefficients(G, c, penalty) for penalty in penalties)
-
-
 def wide_ridge_solutions(
     G: Matrix, c: Vector, penalties: Iterable[Decimal]
 ) -> Iterator[Sequence[Decimal]]:
-    """The same, far faster when there are more columns than rows.
+    """Ridge for each penalty, far faster than the book with more columns than rows.
 
     A few columns then make all the others, by the recipes in the rows of A. Weights w
     act like weights v = Aᵀw on those few, and the cheapest w for a given v is
@@ -114,14 +107,12 @@ class _Face:
         waiting = set(compress(range(len(w)), w)) - set(members)
         for j in sorted(waiting, key=lambda j: (-abs(w[j]), j)):
             row = self.G[j]
-            multiples, pivot = self.factors.reduce(take(row, members), row[j])
+            multiples, pivot = factors.reduce(take(row, members), row[j])
             if pivot <= _tiny() * row[j]:  # trading j for the others changes no fit
-                trade = {**dict(zip(members, self.factors.back(multiples))), j: -ONE}
+                trade = {**dict(zip(members, factors.back(multiples))), j: -ONE}
                 cost = sum(d * w[k].compare(0) for k, d in trade.items())
                 return {k: -d if cost > 0 else d for k, d in trade.items()}, True
-            self.factors.append(multiples, pivot)
+            factors.append(multiples, pivot)
             members.append(j)
-        best = self.factors.solve(
-            [self.c[j] - penalty.copy_sign(w[j]) for j in members]
-        )
+        best = factors.solve([self.c[j] - penalty.copy_sign(w[j]) for j in members])
         return {j: target - w[j] for j, target in zip(members, best)}, False

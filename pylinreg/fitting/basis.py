@@ -7,9 +7,6 @@ never know that they are related. To fit a yearly cycle, hand it a sine and a co
 Powers are nearly *collinear*: each is nearly a combination of the others. Rounding x¹⁰
 to a float would therefore cost many digits. Here powers and products are exact, and a
 cubic in years is as accurate as a line.
-
-Each added column lets the curve bend more, and lowers the SSE. Whether it *predicts*
-better is another question, which `cross_validate` answers.
 """
 
 from __future__ import annotations

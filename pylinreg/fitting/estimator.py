@@ -137,13 +137,9 @@ class LinearRegression:
         loss: Loss | Callable[[float], float] | None = None,
         seed: int | None = 0,
     ) -> None:
-        self.method = method
-        self.fit_intercept = fit_intercept
-        self.collinear = collinear
-        self.rate = rate
-        self.epochs = epochs
-        self.batch_size = batch_size
-        self.loss, self.seed = loss, seed
+        self.method, self.fit_intercept = method, fit_intercept
+        self.collinear, self.loss, self.seed = collinear, loss, seed
+        self.rate, self.epochs, self.batch_size = rate, epochs, batch_size
 
     def get_params(self, deep: bool = True) -> dict[str, object]:
         """The arguments that would make this estimator again."""
@@ -174,9 +170,8 @@ class LinearRegression:
         self.intercept_ = result.coefficients[0] if encoder.intercept else 0.0
         self.n_features_in_ = len(encoder.inputs)
         vars(self).pop("feature_names_in_", None)
-        if encoder.named and encoder.inputs != tuple(
-            map(str, range(len(encoder.inputs)))
-        ):
+        places = tuple(map(str, range(self.n_features_in_)))  # pandas' default names
+        if encoder.named and encoder.inputs != places:
             self.feature_names_in_ = _like(X, list(encoder.inputs), object)
         return self
 

@@ -62,9 +62,8 @@ def huber_regression(
     try:
         start = Fit.from_data(data)
     except SingularError as error:
-        raise SingularError(
-            str(error).replace(', or use collinear="drop"', "")
-        ) from None
+        error.args = (str(error).replace(', or use collinear="drop"', ""),)
+        raise
     rounds = _Rounds(start)
     return HuberFit(start, rounds, rounds.run(data.X, k))
 
@@ -193,10 +192,9 @@ class HuberFit(LinearModel):
         if exactly:
             covariance = covariance.copy_with(noise=UNDEFINED, testable=False)
         fit = Fit(covariance, start.data)
-        shared = ["standard_errors", "t_values", "p_values", "rows", "n", "df_residual"]
-        self._set(
-            **{name: getattr(fit, name) for name in shared}, data=fit.data, _fit=fit
-        )
+        for name in ("standard_errors", "t_values", "p_values", "rows", "n", "data"):
+            self._set(**{name: getattr(fit, name)})
+        self._set(df_residual=fit.df_residual, _fit=fit)
         self._set(sigma=0.0 if exactly else median_scale(r), weights=tuple(w))
         self._set(notes=(*start.moments.notes, *[_EXACT] * exactly))
 
@@ -226,6 +224,5 @@ class HuberFit(LinearModel):
             least = f"{self.data.X.name_rows([low[0][1]])} ({number(low[0][0], 3)})"
             facts.append(f"Reduced weights: {len(low):,}; the lowest is for {least}")
         table = estimate_table("term", "t", 0.95, rows)
-        return Report(
-            f"Huber fit of {self._fit.moments.subject}", [table], facts, self.notes
-        )
+        title = f"Huber fit of {self._fit.moments.subject}"
+        return Report(title, [table], facts, self.notes)

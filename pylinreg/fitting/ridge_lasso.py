@@ -13,20 +13,16 @@ from decimal import Decimal
 from functools import reduce
 from math import ceil, inf, log, nextafter
 from operator import add
-from typing import Literal
+from typing import Literal, get_args
 
 from pylinreg.book.matrix import Matrix
+from pylinreg.book.penalties import ridge_coefficients
 from pylinreg.book.validation import pooled_error
 from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import take
 from pylinreg.exact.decimals import NeedsDigits, log_of, precision, to_floats
 from pylinreg.exact.moments import Moments
-from pylinreg.exact.shrinkage import (
-    ONE,
-    lasso_solutions,
-    ridge_solutions,
-    wide_ridge_solutions,
-)
+from pylinreg.exact.shrinkage import ONE, lasso_solutions, wide_ridge_solutions
 from pylinreg.exact.solution import Solution
 from pylinreg.exact.units import Scaling
 from pylinreg.fitting.model import LinearModel
@@ -48,7 +44,6 @@ from pylinreg.support.values import (
 )
 
 MAX_PENALTIES = 10_000
-_SOLVERS = {"ridge": ridge_solutions, "lasso": lasso_solutions}
 Method = Literal["ridge", "lasso"]
 _Tried = list[tuple[float, float]]  # penalties, each with its held-out error
 
@@ -166,7 +161,7 @@ def choose_penalty(
     >>> choice.best, choice.errors[0] > 100 * choice.errors[1]
     (0.01, True)
     """
-    name = check_choice(getattr(method, "__name__", method), "method", _SOLVERS)
+    name = check_choice(getattr(method, "__name__", method), "method", get_args(Method))
     data = check_data(X, y, weights, intercept, names, missing).exact()
     parts = [Moments(data.take(test)) for _, test in k_fold(len(data.y), folds, seed)]
     trial = _Trial(name, parts, standardize)
@@ -191,9 +186,8 @@ class _Trial:
     def __init__(self, method: str, parts: list[Moments], standardize: bool) -> None:
         self.parts, self.sums = parts, reduce(add, parts)
         self.whole = _Problem(method, self.sums, standardize)
-        self.problems = [
-            _Problem(method, self.sums.without(p), standardize) for p in parts
-        ]
+        self.others = list(map(self.sums.without, parts))  # what each fold is fitted to
+        self.problems = [_Problem(method, sums, standardize) for sums in self.others]
 
     def errors(self, penalties: Sequence[float]) -> _Tried:
         fits = [fold.solve(penalties) for fold in self.problems]
@@ -221,11 +215,10 @@ class _Trial:
 
     def _unpenalized_error(self) -> float:
         """Where the error ends as the penalty vanishes; infinite if that is unclear."""
-        sums = [problem.scaling.moments for problem in self.problems]
-        if not 0 < len(self.whole.free) < min(fold.rows for fold in sums):
+        if not 0 < len(self.whole.free) < min(fold.rows for fold in self.others):
             return inf
         kept, fits = Solution(self.sums, "drop").kept, []
-        for fold in sums:
+        for fold in self.others:
             solution = Solution(fold, "drop")
             if solution.kept != kept:
                 return inf
@@ -289,16 +282,21 @@ class _Problem:
         # A small penalty leaves G nearly singular, which costs this many digits.
         largest = max(take(self.products.diagonal(), self.free))
         lost = max(0, ceil((log_of(largest) - log(penalties[-1])) / log(10)))
-        solver, digits = _SOLVERS[self.method], 45 + 2 * lost
-        if self.method == "ridge" and len(self.free) > self.scaling.moments.rows:
-            solver, digits = wide_ridge_solutions, digits + 90
+        wide = self.method == "ridge" and len(self.free) > self.scaling.moments.rows
+        digits = 45 + 2 * lost + 90 * wide
         while True:
             with suppress(NeedsDigits), precision(digits):
                 products = self.products if digits <= 90 else self.scaling.products()
                 rows = [take(products[k], [*self.free, -1]) for k in self.free]
                 G = Matrix(row[:-1] for row in rows)
                 c = Vector(row[-1] for row in rows)
-                solutions = solver(G, c, map(Decimal, progress(penalties, "penalty")))
+                each = map(Decimal, progress(penalties, "penalty"))
+                if self.method == "lasso":
+                    solutions = lasso_solutions(G, c, each)
+                elif wide:
+                    solutions = wide_ridge_solutions(G, c, each)
+                else:
+                    solutions = (ridge_coefficients(G, c, x) for x in each)
                 return [dict(zip(self.free, w)) for w in solutions]
             digits *= 2
 
@@ -346,11 +344,9 @@ class PenalizedFit(LinearModel):
         return ByName(w[self.encoder.intercept :], self.encoder.names)
 
     def _report(self) -> Report:
-        moments = self.scaling.moments
-        title = f"{self.method.title()} fit of {moments.subject}"
-        return Report(
-            f"{title}, penalty {number(self.penalty)}", [self._table()], (), self.notes
-        )
+        subject = f"{self.scaling.moments.subject}, penalty {number(self.penalty)}"
+        title = f"{self.method.title()} fit of {subject}"
+        return Report(title, [self._table()], notes=self.notes)
 
 
 class PenaltyPath(Result):

@@ -246,10 +246,8 @@ class Choice(Result):
     def __init__(
         self, what: str, candidates: Sequence[float], errors: Sequence[float]
     ) -> None:
-        best = candidates[errors.index(min(errors))]
-        self._set(
-            candidates=tuple(candidates), errors=tuple(errors), best=best, _what=what
-        )
+        self._set(candidates=tuple(candidates), errors=tuple(errors), _what=what)
+        self._set(best=candidates[errors.index(min(errors))])
 
     def _report(self) -> Report:
         table = [[self._what, "held-out error", ""]]

@@ -6,7 +6,7 @@ A seed gives the same synthetic data every time.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import exp, fsum, prod
 from operator import mul
 from random import Random
@@ -54,7 +54,7 @@ def linear(
     """
     truth, random = _truth(coefficients), generator(seed)
     X = [[random.uniform(0, 10) for _ in truth[1:]] for _ in _count(rows)]
-    return Sample(X, _respond(X, truth, noise, random, lambda row: 1), truth)
+    return Sample(X, _respond(X, truth, noise, random), truth)
 
 
 def curved(
@@ -72,7 +72,7 @@ def curved(
     truth, random = _truth(coefficients), generator(seed)
     x = [random.uniform(-2, 2) for _ in _count(rows)]
     powers = [[prod([value] * k) for k in range(1, len(truth))] for value in x]
-    return Sample(x, _respond(powers, truth, noise, random, lambda row: 1), truth)
+    return Sample(x, _respond(powers, truth, noise, random), truth)
 
 
 def growing_noise(
@@ -89,7 +89,7 @@ def growing_noise(
     if abs(check_number(growth, "growth")) > 10:
         raise InputError(f"growth must lie from -10 to 10, not {growth}")
     X = [[random.uniform(0, 10)] for _ in _count(rows)]
-    y = _respond(X, truth, noise, random, lambda row: exp(float(growth) * row[0]))
+    y = _respond(X, truth, noise, random, float(growth))
     return Sample([x for (x,) in X], y, truth)
 
 
@@ -105,15 +105,12 @@ def _count(rows: int) -> range:
 
 
 def _respond(
-    X: list[list[float]],
-    truth: Sequence[float],
-    noise: float,
-    random: Random,
-    stretch: Callable[[list[float]], float],
+    X: list[Any], truth: Sequence[float], noise: float, draw: Random, growth: float = 0
 ) -> list[float]:
     sigma = check_positive(noise, "noise", or_zero=True)
     means = (fsum(map(mul, truth, [1, *row])) for row in X)
-    return [random.normalvariate(m, sigma * stretch(row)) for m, row in zip(means, X)]
+    sigmas = (sigma * exp(growth * row[0]) if growth else sigma for row in X)
+    return list(map(draw.normalvariate, means, sigmas))
 
 
 def houses() -> Columns:

@@ -29,15 +29,6 @@ class Report(NamedTuple):
     """A title, tables, lines of facts, notes, and further reports, in that order.
 
     Any part may be empty, the title too.
-
-    >>> table = [["kind", "n"], ["fig", "12"]]
-    >>> print(Report("Fruit", [table], sections=[Report("", notes=["Ripe."])]).text())
-    Fruit
-    <BLANKLINE>
-    kind   n
-    fig   12
-    <BLANKLINE>
-    Note: Ripe.
     """
 
     title: str
@@ -51,11 +42,9 @@ class Report(NamedTuple):
 
     def text(self) -> str:
         """Plain text within 80 columns."""
-        lines = self._lines()
-        facts = lines[: len(self.facts)]
-        notes = lines[len(self.facts) :]
+        notes = self._lines()[len(self.facts) :]
         tables = [block for table in self.tables for block in _text_table(table)]
-        blocks = [_wrap([self.title]), *tables, _wrap(facts), _wrap(notes)]
+        blocks = [_wrap([self.title]), *tables, _wrap(self.facts), _wrap(notes)]
         return _paragraphs(blocks, map(Report.text, self.sections))
 
     def markdown(self) -> str:
@@ -149,33 +138,21 @@ class Listing(Result, Sequence[_Row]):
 
 
 def number(value: float, digits: int = 6) -> str:
-    """A number with at least so many significant digits, whatever its scale.
-
-    >>> number(1234.5678), number(1.2345678e-30), number(float("nan"))
-    ('1234.57', '1.23457e-30', 'NaN')
-    """
+    """A number with at least so many significant digits, whatever its scale."""
     if 10**digits - 0.5 <= abs(value) < 1e9:
         return f"{value:.0f}"  # shorter than with an exponent
     return "NaN" if isnan(value) else f"{value + 0.0:.{digits}g}"
 
 
 def number_beside(value: float, margin: float, digits: int = 6) -> str:
-    """A number with enough digits to show a change as small as `margin`.
-
-    >>> number_beside(1_700_000_000.237, margin=0.5), number_beside(2 / 3, margin=0.5)
-    ('1700000000.2', '0.666667')
-    """
+    """A number with enough digits to show a change as small as `margin`."""
     if value and margin > 0 and isfinite(value) and isfinite(margin):
         digits = max(digits, min(15, int(log10(abs(value)) - log10(margin)) + 2))
     return number(value, digits)
 
 
 def probability(p: float) -> str:
-    """A p-value. One too small for a float is shown as a bound, never as 0.
-
-    >>> probability(0.05491252), probability(0.0)
-    ('0.05491', '<1e-300')
-    """
+    """A p-value. One too small for a float is shown as a bound, never as 0."""
     return "<1e-300" if p < 1e-300 else number(p, 4)
 
 
@@ -193,11 +170,7 @@ def records(**columns: Iterable[Any]) -> list[Record]:
 
 
 def literal(value: Any) -> str:
-    r"""A category's level as Python source that can only ever be a value.
-
-    >>> print(literal("it's\n"), literal(2))
-    u"it's\n" 2
-    """
+    """A category's level as Python source that can only ever be a value."""
     if isinstance(value, str):
         return "u" + ascii(value)
     return repr(int(value) if value == int(value) else float(value))
