@@ -136,10 +136,11 @@ def test_what_cannot_be_saved(path):
         *((text, "not a whole file") for text in (b"", b"x,y\n1,2", b"[]", b"\xff{}")),
         (b"1" * 1_000_000, "not a whole file"),
         (b"[" * 1_000_000, "nested"),
+        (b"[" + b"0," * 3_000_000, "it is over"),
         (b'{"format": "pylinreg model", "version": 2}', "newer"),
         (b'{"format": "pylinreg model", "version": 1}', "damaged"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_other_files(path, content, problem):
     path.write_bytes(content)
@@ -152,7 +153,7 @@ def test_no_file_and_a_huge_one(path, monkeypatch):
         with pytest.raises(plr.InputError, match="load"):
             plr.load(name)
     monkeypatch.setattr("pylinreg.fitting.storage.MAX_BYTES", 500)
-    with pytest.raises(plr.InputError, match="over 500 bytes"):
+    with pytest.raises(plr.InputError, match="it is over"):
         plr.load(KEPT / "formula.json")
 
 

@@ -37,7 +37,8 @@ from pylinreg.tables.coding import FormulaEncoder
 from pylinreg.tables.formula import Formula
 
 FORMAT, VERSION = "pylinreg model", 1
-MAX_BYTES, MAX_DIGITS = 200_000_000, 4000
+MAX_BYTES, MAX_ITEMS, MAX_DIGITS = 200_000_000, 2_500_000, 4000
+_TOO_BIG = f"it is over {MAX_BYTES:,} bytes, or {MAX_ITEMS:,} items"
 _Json = dict[str, Any]
 _NUMBER = re.compile(r"-?[0-9.]+(/[0-9]+|E[-+][0-9]{1,5})?|NaN")
 
@@ -46,10 +47,10 @@ def save(fit: Fit, path: str | os.PathLike[str]) -> None:
     """What `Fit.save` calls."""
     model = _describe(fit)
     whole = {"format": FORMAT, "version": VERSION, "sha256": _digest(model)}
-    text = json.dumps({**whole, "model": model}, indent=1)
-    if len(text) >= MAX_BYTES:
-        raise InputError(f"a model over {MAX_BYTES:,} bytes cannot be saved")
-    write_whole(path, text + "\n")
+    text = json.dumps({**whole, "model": model}, indent=1) + "\n"
+    if len(text) > MAX_BYTES or text.count(",") > MAX_ITEMS:
+        raise InputError(f"this model cannot be saved: {_TOO_BIG}")
+    write_whole(path, text)
 
 
 def load(path: str | os.PathLike[str]) -> Fit:
@@ -67,8 +68,9 @@ def load(path: str | os.PathLike[str]) -> Fit:
     problem = "it is not a whole file from save()"
     try:
         with open(path, "rb") as file:
-            if len(data := file.read(MAX_BYTES)) == MAX_BYTES:
-                raise OSError(f"it is over {MAX_BYTES:,} bytes")
+            size = os.fstat(file.fileno()).st_size or MAX_BYTES  # a pipe has none
+            if size > MAX_BYTES or (data := file.read(size)).count(b",") > MAX_ITEMS:
+                raise OSError(_TOO_BIG)
         whole = json.loads(data.decode("utf-8-sig"), parse_int=lambda x: int(_short(x)))
         if whole["format"] == FORMAT and whole["version"] > VERSION:
             raise OSError("it is from a newer pylinreg; upgrade to read it")
@@ -109,10 +111,9 @@ def _text(numbers: Iterable[Any]) -> str:
         ) from None
 
 
-def _numbers(text: str, count: int, kind: Any = Decimal) -> Vector:
-    if len(words := text.split(" ", count)) != count or (
-        kind is Fraction and "E" in text
-    ):
+def _numbers(text: str, count: int, kind: Any = Fraction) -> Vector:
+    words = text.split(" ", count)
+    if len(words) != count or (kind is Fraction and "E" in text):
         raise ValueError(count)
     return Vector(map(kind, map(_short, words)))
 
@@ -168,15 +169,14 @@ def _describe(fit: Any) -> _Json:
 def _rebuild(model: _Json) -> Fit:
     sums = _rebuild_sums(model)
     fit: Fit
-    if getattr(sums.encoder, "parsed", None) and sums.encoder.parsed.group:  # type: ignore[attr-defined]
+    if isinstance(sums.encoder, FormulaEncoder) and sums.encoder.parsed.group:
         G, groups = len(sums.encoder.levels[-1][1]), model["groups"]
-        totals = [exact(_numbers(line, G, Fraction)) for line in groups["totals"]]
+        totals = [exact(_numbers(line, G)) for line in groups["totals"]]
         fit = GroupFit(GroupSolution(GroupMoments(sums, totals), "drop"), None)
         if "errors" in model:
             lines, size = groups["covariances"], len(fit.names) + 1
-            fit = fit.copy_with(
-                held_spreads=[_numbers(lines[g], size) for g in range(G)]
-            )
+            spreads = [_numbers(lines[g], size, Decimal) for g in range(G)]
+            fit = fit.copy_with(held_spreads=spreads)
     else:
         fit = Fit.from_moments(sums, "drop")
     if "likelihood" in model:
@@ -184,15 +184,13 @@ def _rebuild(model: _Json) -> Fit:
     if scale := model.get("scale"):
         of_Z = Solution(_rebuild_sums(scale), "drop")
         g = [float(scale["coefficients"][name]) for name in of_Z.names]
-        top = Point(
-            fit.coefficients, float(scale["sigma"]), float(scale["log_likelihood"])
-        )
+        sigma, height = float(scale["sigma"]), float(scale["log_likelihood"])
         places = {j: j for j in [None, *range(len(sums.encoder.inputs))]}
         fit = ScaleFit(fit, of_Z, g, float(scale["likelihood_ratio"])).copy_with(
-            scale_factors=tuple(_numbers(scale["relative"], len(g))),
+            scale_factors=tuple(_numbers(scale["relative"], len(g), Decimal)),
             shared_inputs={n: places[j] for n, j in scale["shared_inputs"].items()},
             has_weights=bool(scale["own_weights"]),
-            climb=(top,),
+            climb=(Point(fit.coefficients, sigma, height),),
         )
     if errors := model.get("errors"):
         p, clusters = len(fit.names), errors["clusters"]
@@ -203,7 +201,7 @@ def _rebuild(model: _Json) -> Fit:
             rank=inf if clusters is None else int(clusters) - 1,
             reason=str(errors["undefined"]),
             understated=tuple(map(str, errors["understated"])),
-            blind=tuple(_numbers(line, p) for line in errors["blind"]),
+            blind=tuple(_numbers(line, p, Decimal) for line in errors["blind"]),
         )
         fit = fit.copy_with(uncertainty=sandwich)
     return fit.at_level(model["level"])
@@ -232,17 +230,13 @@ def _rebuild_sums(model: _Json) -> Moments:
         rows=check_whole(model["rows"], "rows", 1, 1e18),
         dropped=check_whole(model["dropped_rows"], "rows", 0),
         weighted=logs is not None,
-        log_weights=_numbers(logs or "0", 1, Fraction)[0],
+        log_weights=_numbers(logs or "0", 1)[0],
         rounded=tuple(abs(int(model["rounding"][k])) for k in range(size)),
     )
 
 
 def _describe_columns(encoder: Encoder, rows: int) -> _Json:
-    found = {
-        "names": encoder.names,
-        "intercept": encoder.intercept,
-        "response": encoder.response,
-    }
+    found = {key: getattr(encoder, key) for key in ("names", "intercept", "response")}
     if isinstance(encoder, FormulaEncoder):
         formula = encoder.parsed
         return found | {
@@ -250,10 +244,7 @@ def _describe_columns(encoder: Encoder, rows: int) -> _Json:
             "table": list(formula.names.written),
             "not_in_dot": formula.unlisted[1:],
             "levels": {
-                name: [
-                    x if isinstance(x, (str, int, float)) else [_text([Fraction(x)])]
-                    for x in known
-                ]
+                name: list(map(_describe_level, known))
                 for name, known in encoder.levels
                 if name not in encoder.compared or 2 * len(known) <= rows  # not an ID
             },
@@ -267,38 +258,33 @@ def _describe_columns(encoder: Encoder, rows: int) -> _Json:
     if type(encoder) is Encoder:
         return found | {"inputs": encoder.inputs, "named": encoder.named}
     if isinstance(encoder, Basis) and not encoder.functions:
-        return found | {
-            "powers": encoder.recipes,
-            "of": _describe_columns(encoder.inner, rows),
-        }
+        inner = _describe_columns(encoder.inner, rows)
+        return found | {"powers": encoder.recipes, "of": inner}
     raise InputError(
         "a basis of your own functions cannot be saved, since a file holds no code; "
         "write the model as a formula, or make its columns before you fit"
     )
 
 
+def _describe_level(x: Any) -> object:
+    return x if isinstance(x, (str, int, float)) else [_text([Fraction(x)])]
+
+
+def _level(saved: Any) -> object:
+    return _numbers(saved[0], 1)[0] if type(saved) is list else saved
+
+
 def _rebuild_columns(saved: _Json) -> Encoder:
     names = list(map(str, saved["names"]))
     encoder: Encoder
     if "formula" in saved:
-        formula = Formula(
-            saved["formula"], map(str, saved["table"]), saved["not_in_dot"]
-        )
-        levels = {
-            name: list(
-                dict.fromkeys(
-                    _numbers(x[0], 1, Fraction)[0] if type(x) is list else x
-                    for x in known
-                )
-            )
-            for name, known in saved["levels"].items()
-        }
-        memory: Any = {
-            c: tuple(_numbers(x, 2, Fraction)) for c, x in saved["measured"].items()
-        }
+        text, table = saved["formula"], map(str, saved["table"])
+        levels = {n: [*{_level(x): 0 for x in v}] for n, v in saved["levels"].items()}
+        memory: Any = {c: (*_numbers(x, 2),) for c, x in saved["measured"].items()}
+        formula = Formula(text, table, saved["not_in_dot"])
         dates = {name: tuple(map(str, forms)) for name, forms in saved["dates"].items()}
         encoder = FormulaEncoder(formula, levels, memory, dates).copy_with(
-            means={n: _numbers(x, 1, Fraction)[0] for n, x in saved["means"].items()},
+            means={n: _numbers(x, 1)[0] for n, x in saved["means"].items()},
             where=str(saved["where"]),
             weights=saved["weights"] and str(saved["weights"]),
             mark={x: x for x in (None, "", ".", ",")}[saved["decimal_mark"]],
@@ -311,6 +297,5 @@ def _rebuild_columns(saved: _Json) -> Encoder:
     else:
         encoder = Encoder(names, bool(saved["named"]))
         encoder = encoder.copy_with(inputs=tuple(map(str, saved["inputs"])))
-    return encoder.copy_with(
-        intercept=bool(saved["intercept"]), response=str(saved["response"])
-    )
+    intercept, response = bool(saved["intercept"]), str(saved["response"])
+    return encoder.copy_with(intercept=intercept, response=response)
