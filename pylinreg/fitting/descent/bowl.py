@@ -26,6 +26,7 @@ from pylinreg.support.design import Column
 from pylinreg.support.errors import InputError, SingularError
 from pylinreg.support.inputs import Data, check_coefficients
 from pylinreg.support.kinds import Numbers
+from pylinreg.support.values import check_flag
 
 _LARGEST = 1e140  # squares and their sums must stay within the range of floats
 _dot = getattr(math, "sumprod", lambda a, b: sum(map(mul, a, b)))  # new in 3.12
@@ -36,8 +37,6 @@ class Bowl:
 
     These are floats: (x - centre) / scale for each predictor, and y - `level`.
     """
-
-    blur = 1e-15  # the share by which the gradients that are followed may be off
 
     def __init__(
         self,
@@ -56,6 +55,7 @@ class Bowl:
         self.original_start = check_coefficients(start, data.X.encoder, "start")
         self.start = self._from_original(self.original_start)
         self._latest: tuple[Vector | None, Vector] = None, self.start
+        self._batches: dict[int, float] = {}  # their steepness, by size
         # From zeros the residuals are y itself, which standardising has not rounded.
         if any(self.original_start):
             self.first_height = self.height(self.start)
@@ -138,20 +138,21 @@ class Bowl:
         """G = L D Lᵀ."""
         return Elimination(self.sums[0])
 
-    def steepness(self, size: int, replace: bool = False) -> float:
-        """The most curvature that any batch of this size can show."""
+    def steepness(self, size: int) -> float:
+        """The most curvature that any batch of so many different rows can show."""
         n = len(self.y)
-        if replace or size == 1:  # a batch could be one row, drawn again and again
-            return float(batch_curvature(self.X, 1))
-        if size >= n:
+        if size >= n > 1:
             return self.curvatures[1]
+        if size not in self._batches:
+            self._batches[size] = float(batch_curvature(self.X, size))
         # Nor can a batch have more than all the rows' curvature, spread over fewer.
-        return float(min(batch_curvature(self.X, size), n / size * self.curvatures[1]))
+        spread = n / size * self.curvatures[1] if size > 1 else inf
+        return min(self._batches[size], spread)
 
-    def sums_gradient(self, G: Matrix, c: Vector, w: Vector) -> Vector:
-        """The book's, remembered, since a step, its loss and its check all need it."""
+    def gradient(self, w: Vector) -> Vector:
+        """Under the squared loss. A step, its loss and its check share the work."""
         if w is not self._latest[0]:
-            self._latest = w, sums_gradient(G, c, w)
+            self._latest = w, sums_gradient(*self.sums, w)
         return self._latest[1]
 
     def height(self, w: Vector) -> float:
@@ -163,7 +164,7 @@ class Bowl:
         if not self.squared:
             return self.height_by_rows(w)
         point, slope, known = self._anchor
-        gradient = self.sums_gradient(*self.sums, w)
+        gradient = self.gradient(w)
         climb: float = sum(map(mul, map(add, gradient, slope), map(sub, w, point))) / 2
         if -inf < known + climb < known / 1000 and known > 1e-30 * self.y_size**2:
             self._anchor = w, gradient, self.height_by_rows(w)  # digits have cancelled
@@ -199,13 +200,6 @@ def _left_behind(r: float) -> float:
     raise InputError("this loss could not be pickled; define it with def, in a module")
 
 
-def check_flag(value: object, what: str) -> bool:
-    """True or False."""
-    if getattr(value, "ndim", 0) or value not in (True, False):
-        raise InputError(f"{what} must be True or False, not {value!r}")
-    return bool(value)
-
-
 class _Column(Vector):
     """A long Vector of floats, whose dot product is left to Python's built-ins."""
 
@@ -223,7 +217,7 @@ def _in_working_units(
     column: Column, centre: bool, scale: bool, robust: bool = False
 ) -> tuple[Vector, Number, float]:
     """(column - m) / s, with m and s. If `robust`, m is the median, not the mean."""
-    x = Vector(map(float, column))
+    x = Vector(column if scale and _mixes_with_floats(column) else map(float, column))
     m, s = _mean_and_deviation(x)
     size = hypot(m, s)
     if size and not 1 / _LARGEST < size < _LARGEST:
@@ -245,6 +239,14 @@ def _in_working_units(
     return _Column(z), origin + Fraction(m), s
 
 
+def _mixes_with_floats(column: Column) -> bool:
+    """All but Decimals do. Finding out takes a fifth of the time of converting."""
+    try:
+        return isfinite(sum(column, 0.0))
+    except TypeError:
+        return False
+
+
 def _mean_and_deviation(x: Vector) -> tuple[float, float]:
-    m = x.mean()
+    m = sum(x, 0.0) / len(x)
     return m, math.dist(x, (m,) * len(x)) / math.sqrt(len(x))

@@ -75,7 +75,6 @@ def choose_rate(
         except DivergenceError as error:
             errors.append(inf)
             if errors.count(inf) == len(candidates):
-                # `held_out` rewords the error, so the run is on the one that it caught.
-                path = error.path or getattr(error.__context__, "path", None)
-                raise DivergenceError(f"every rate diverged; {error}", path) from None
+                error.args = (f"every rate diverged; {error}",)
+                raise
     return Choice("rate", candidates, errors)

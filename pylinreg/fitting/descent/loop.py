@@ -1,14 +1,20 @@
-"""The three descents: check the input, and watch over a run of `book.descent`."""
+"""The three descents: check the options, and hand them to the supervisor."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
-from pylinreg.fitting.descent.bowl import Bowl, check_flag
-from pylinreg.fitting.descent.gradients import check_function
-from pylinreg.fitting.descent.losses import Function, squared_loss
+from pylinreg.book.descent import Gradient
+from pylinreg.book.gradients import row_gradient
+from pylinreg.fitting.descent.autopilot import budget, nudged_gradient
+from pylinreg.fitting.descent.bowl import Bowl
+from pylinreg.fitting.descent.gradients import FORMS, as_gradient, check_function
+from pylinreg.fitting.descent.losses import Function, slope_of, squared_loss
 from pylinreg.fitting.descent.path import Epoch, Path
 from pylinreg.fitting.descent.plan import (
+    MAX_EPOCHS,
     AnyGradient,
     Plan,
     Recording,
@@ -16,9 +22,16 @@ from pylinreg.fitting.descent.plan import (
     Schedule,
 )
 from pylinreg.fitting.descent.supervisor import Supervisor
+from pylinreg.support.errors import InputError
 from pylinreg.support.inputs import check_data
 from pylinreg.support.kinds import Missing, Names, Numbers, Predictors
-from pylinreg.support.values import check_choice, check_whole
+from pylinreg.support.values import (
+    check_choice,
+    check_flag,
+    check_number,
+    check_positive,
+    check_whole,
+)
 
 
 def batch_descent(
@@ -150,9 +163,67 @@ def minibatch_descent(
     if callback is not None:
         check_function(callback, "callback", "epoch")
     bowl = Bowl(data, loss, standardize, start)
+    n = len(data.y)
+    size = n if batch_size is None else min(n, check_whole(batch_size, "batch_size", 1))
+    shuffle, replace = check_flag(shuffle, "shuffle"), check_flag(replace, "replace")
+    noisy = size < n or replace
+    if tolerance is not None:
+        tolerance = check_positive(tolerance, "tolerance", or_zero=True)
+    if tolerance == 0 and epochs is None:
+        raise InputError("tolerance=0 runs every epoch, so say how many: epochs=")
+    if not 0 <= check_number(momentum, "momentum") < 1:
+        raise InputError(f"momentum must be at least 0 and below 1, not {momentum}")
     plan = Plan(
-        bowl, batch_size, rate, epochs, tolerance, momentum, gradient, shuffle, replace
+        bowl,
+        size,
+        noisy,
+        tolerance or (1e-7 if bowl.squared and not noisy else 1e-3),
+        gradient=_gradient_name(gradient, bowl, size, noisy),
+        schedule=None if rate is None else _as_schedule(rate),
+        momentum=float(momentum),
+        shuffle=shuffle,
+        replace=replace,
+        stops_early=tolerance != 0,
+        must_converge=epochs is None,
     )
-    return Supervisor(plan, seed, by_step).follow(
-        callback, check_flag(verbose, "verbose")
-    )
+    if epochs is None:
+        epochs = budget(plan, usual=rate is None and tolerance is None)
+    plan = plan._replace(epochs=check_whole(epochs, "epochs", 0, MAX_EPOCHS))
+    run = Supervisor(plan, _gradient(plan, gradient), seed, by_step)
+    return run.follow(callback, check_flag(verbose, "verbose"))
+
+
+def _as_schedule(rate: float | Schedule) -> Schedule:
+    if callable(rate):
+        check_function(rate, "rate", "epochs")
+        return lambda t: check_positive(rate(t), "the schedule's rate", or_zero=True)
+    constant = check_positive(rate, "rate")
+    return lambda t: constant
+
+
+def _gradient_name(given: object, bowl: Bowl, size: int, noisy: bool) -> str:
+    shortcut = bowl.squared and not noisy
+    if given is None:
+        return "sums" if shortcut else "row" if noisy and size == 1 else "matrix"
+    if callable(given):
+        check_function(given, "gradient", "X", "y", "w")
+        return "custom"
+    name = check_choice(given, "gradient", [*FORMS, "numerical", "sums"])
+    if name == "sums" and not shortcut:
+        raise InputError(
+            'gradient="sums" serves only batch descent on the squared loss; '
+            'use "matrix" or "loops"'
+        )
+    return name
+
+
+def _gradient(plan: Plan, given: Any) -> Gradient:
+    bowl = plan.bowl
+    if plan.gradient == "custom":
+        return lambda X, y, w: as_gradient(given(X, y, w), len(w))
+    if plan.gradient == "numerical":
+        return partial(nudged_gradient, plan)
+    if plan.gradient == "sums":
+        return lambda G, c, w: bowl.gradient(w)
+    form: Any = row_gradient if plan.gradient == "row" else FORMS[given or "matrix"]
+    return form if bowl.squared else partial(form, slope=slope_of(bowl.loss))

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
+from math import ceil
 from typing import Any, NamedTuple
 
 from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import floats
-from pylinreg.fitting.descent.bowl import Bowl
 from pylinreg.fitting.descent.losses import Loss
+from pylinreg.fitting.descent.plan import Plan
+from pylinreg.fitting.descent.proofs import proved
 from pylinreg.fitting.model import LinearModel
 from pylinreg.support.by_name import ByName
 from pylinreg.support.inputs import Data
@@ -17,7 +19,6 @@ from pylinreg.support.report import Record, Report, number
 from pylinreg.support.report import record as as_record
 from pylinreg.support.values import counted
 
-FIRST_STEPS = 20  # how many steps can be replayed
 Mark = tuple[int, Vector, float, float]  # steps so far, w, its loss, and the last rate
 _ENDINGS = {
     "tolerance": "It stopped once it was provably within the tolerance.",
@@ -95,32 +96,28 @@ class Path(LinearModel):
     scales: tuple[float, ...]
     batch_size: int
     record: str = "epoch"
-    momentum: float = 0.0
-    gradient: str | None = None  # the option, or "row" or "custom"
+    momentum: float
+    gradient: str | None  # the option, or "row" or "custom"
     first_steps: tuple[Step, ...] = ()
-    _bowl: Bowl
+    _plan: Plan
     _points: tuple[Vector, ...]
-    _proof: Callable[[], bool]
 
-    def __init__(
-        self,
-        method: str,
-        bowl: Bowl,
-        marks: Sequence[Mark],
-        stopped_by: str,
-        proof: Callable[[], bool],
-    ) -> None:
+    def __init__(self, plan: Plan, marks: Sequence[Mark], stopped_by: str) -> None:
+        bowl, X = plan.bowl, plan.bowl.data.X
         first = 0, bowl.start, bowl.first_height, 0.0
         steps, points, losses, rates = zip(first, *marks)
         last = bowl.original(points[-1], exactly=True) if marks else bowl.original_start
-        X = bowl.data.X
         super().__init__(X.encoder, last)
-        self._set(method=method, stopped_by=stopped_by, epochs=len(marks))
-        self._set(steps=steps, losses=losses, rates=rates[1:], batch_size=len(X))
+        kind = "Stochastic" if plan.size == 1 else "Mini-batch"
+        method = f"{kind if plan.noisy else 'Batch'} descent"
+        self._set(method=method if plan.gradient else "Random search", data=bowl.data)
+        self._set(epochs=ceil(steps[-1] / ceil(len(X) / plan.size)), steps=steps)
+        self._set(losses=losses, rates=rates[1:], stopped_by=stopped_by)
         self._set(start=ByName(floats(bowl.original_start), self.names))
         self._set(centres=tuple(bowl.centres), scales=tuple(bowl.scales))
-        self._set(standardized=bowl.standardize, _bowl=bowl, _points=points)
-        self._set(data=bowl.data, _proof=proof)
+        self._set(standardized=bowl.standardize, batch_size=plan.size)
+        self._set(momentum=plan.momentum, gradient=plan.gradient, _points=points)
+        self._set(_plan=plan._replace(schedule=None))  # a lambda would not pickle
         if X.dropped:
             note = f"Dropped {counted(X.dropped, 'row')} with a missing value."
             self._set(notes=(note,))
@@ -128,25 +125,25 @@ class Path(LinearModel):
     @property
     def loss(self) -> Loss:
         """The loss that was lowered."""
-        return self._bowl.loss
+        return self._plan.bowl.loss
 
     @cached_property
     def converged(self) -> bool:
         """Whether the last coefficients are provably within the tolerance."""
         if self.stopped_by in ("tolerance", "divergence"):
             return self.stopped_by == "tolerance"
-        return self._proof()
+        return proved(self._plan, self._points[-1], self.rates[-1] if self.rates else 0)
 
     @cached_property
     def history(self) -> tuple[tuple[float, ...], ...]:
         """The coefficients at the start, and at each point that was recorded."""
-        middle = map(self._bowl.original, self._points[1:-1])
+        middle = map(self._plan.bowl.original, self._points[1:-1])
         points = (self.start, *middle, self.coefficients)[: len(self._points)]
         return tuple(ByName(w, self.names) for w in points)
 
     def __getstate__(self) -> dict[str, Any]:
         """A proof may need a loss that cannot be pickled, so it is made first."""
-        return {"converged": self.converged, **vars(self), "_proof": None}
+        return {"converged": self.converged, **vars(self)}
 
     def model_record(self) -> Record:
         """One dict for the run as a whole, for json, csv or pandas."""

@@ -26,31 +26,30 @@ from pylinreg.book.normal_equations import residuals
 from pylinreg.book.vector import Vector, dot
 from pylinreg.fitting.descent.bowl import Bowl
 from pylinreg.fitting.descent.losses import Function, slope_of
+from pylinreg.fitting.descent.plan import Plan
+
+# The share by which the gradients that a run follows may be off, if not 1e-13.
+_BLURS: dict[object, float] = {"sums": 1e-15, "numerical": 1e-10, "custom": 1e-11}
 
 
-def default_tolerance(bowl: Bowl, noisy: bool) -> float:
-    """For `near_coefficients`, `near_least_loss` or `near_floor`."""
-    return 1e-7 if bowl.squared and not noisy else 1e-3
-
-
-def proved(bowl: Bowl, w: Vector, noisy: bool, tolerance: float, rate: float) -> bool:
+def proved(plan: Plan, w: Vector, rate: float) -> bool:
     """Whether w has arrived, by the proof that suits the run."""
-    if not bowl.squared:
-        return near_floor(bowl, w, tolerance)
-    if noisy:
-        return near_least_loss(bowl, w, tolerance)
-    return near_coefficients(bowl, w, tolerance, rate)
+    if not plan.bowl.squared:
+        return near_floor(plan, w)
+    return near_least_loss(plan, w) if plan.noisy else near_coefficients(plan, w, rate)
 
 
-def rounding(bowl: Bowl, w: Vector) -> float:
+def rounding(plan: Plan, w: Vector) -> float:
     """A size of residual that a long run of steps in floats cannot tell from 0."""
+    bowl, blur = plan.bowl, max(_BLURS.get(plan.gradient, 0), 1e-13)
     size = max(hypot(*map(mul, w, bowl.sizes)), abs(bowl.level) / 1000)
-    return max(bowl.blur, 1e-13) * max(size, 1e-9 * min(bowl.y_size or 1, 1))
+    return blur * max(size, 1e-9 * min(bowl.y_size or 1, 1))
 
 
-def near_coefficients(bowl: Bowl, w: Vector, tolerance: float, rate: float) -> bool:
+def near_coefficients(plan: Plan, w: Vector, rate: float) -> bool:
     """Whether each coefficient's relative error is within the tolerance."""
-    slope = hypot(*bowl.sums_gradient(*bowl.sums, w))
+    bowl, tolerance = plan.bowl, plan.tolerance
+    slope = hypot(*bowl.gradient(w))
     size = max(hypot(*w), bowl.y_size or 1e-10 * sqrt(bowl.first_height))
     # No curvature is needed to rule out most w: the flattest is below each column's.
     if slope > tolerance * size * min(bowl.sizes) ** 2 or bowl.condition == inf:
@@ -59,7 +58,8 @@ def near_coefficients(bowl: Bowl, w: Vector, tolerance: float, rate: float) -> b
     distance = slope / flattest
     if distance > tolerance * size:
         return False
-    if slope <= size * max(bowl.blur * steepest, 1e-15 / (rate or inf)):
+    blur = _BLURS.get(plan.gradient, 1e-13)
+    if slope <= size * max(blur * steepest, 1e-15 / (rate or inf)):
         return True  # floats allow no more, as when a coefficient is truly 0
     # How far each coefficient in the original units can move when w moves by 1:
     leans = [m / s for m, s in zip(bowl.centres, bowl.scales)]
@@ -68,23 +68,25 @@ def near_coefficients(bowl: Bowl, w: Vector, tolerance: float, rate: float) -> b
     return all(distance * reach <= tolerance * abs(b) for b, reach in pairs)
 
 
-def excess_loss(bowl: Bowl, w: Vector, tolerance: float) -> tuple[float, float]:
+def excess_loss(plan: Plan, w: Vector) -> tuple[float, float]:
     """The excess, and how much of it is allowed. In a flat valley, stand-ins."""
-    height, g = bowl.height(w), bowl.sums_gradient(*bowl.sums, w)
-    floor = rounding(bowl, w) ** 2 / 2
+    bowl = plan.bowl
+    height, g = bowl.height(w), bowl.gradient(w)
+    floor = rounding(plan, w) ** 2 / 2
     if height < 1e8 * floor:  # the sums are too coarse for so close a fit
         height, g = bowl.height_by_rows(w), matrix_gradient(bowl.X, bowl.y, w)
     g = g if bowl.condition == inf else _rounded(bowl, g)
     excess = g @ g / 2
-    return excess, max(tolerance * (height - excess), floor)
+    return excess, max(plan.tolerance * (height - excess), floor)
 
 
-def near_least_loss(bowl: Bowl, w: Vector, tolerance: float) -> bool:
+def near_least_loss(plan: Plan, w: Vector) -> bool:
     """Whether the excess is within that share of the least loss, or within rounding."""
-    lowest = hypot(*bowl.sums_gradient(*bowl.sums, w)) / hypot(*bowl.sizes)
-    if lowest > sqrt(2 * tolerance * bowl.height(w)) + 1000 * rounding(bowl, w):
+    bowl = plan.bowl
+    lowest = hypot(*bowl.gradient(w)) / hypot(*bowl.sizes)
+    if lowest > sqrt(2 * plan.tolerance * bowl.height(w)) + 1000 * rounding(plan, w):
         return False  # too steep, even if the slope is along the steepest direction
-    excess, allowed = excess_loss(bowl, w, tolerance)
+    excess, allowed = excess_loss(plan, w)
     return excess <= allowed and bowl.condition < inf
 
 
@@ -94,23 +96,24 @@ def _rounded(bowl: Bowl, g: Vector) -> Vector:
     return Vector([m * sqrt(d) for m, d in zip(multiples, bowl.factors.pivots)])
 
 
-def typical_residual(bowl: Bowl, w: Vector, r: Vector) -> float:
+def typical_residual(plan: Plan, w: Vector, r: Vector) -> float:
     """Their median size, apart from the p that any fit can make 0; at most the mean."""
     sizes = sorted(map(abs, r))
     median = sizes[min((len(r) + len(w) - 1) // 2, len(r) - 1)]
-    return float(max(min(median, sum(sizes) / len(r)), 10 * rounding(bowl, w)))
+    return float(max(min(median, sum(sizes) / len(r)), 10 * rounding(plan, w)))
 
 
-def near_floor(bowl: Bowl, w: Vector, tolerance: float) -> bool:
+def near_floor(plan: Plan, w: Vector) -> bool:
     """Whether moving the predictions by k typical residuals, for any k from 1 up,
     gains at most k times that share of the loss: of the mean, or of one such residual
     if that is less.
     """
+    bowl, tolerance = plan.bowl, plan.tolerance
     if bowl.condition == inf:
         return False
     loss, slope, r = bowl.loss, slope_of(bowl.loss), residuals(bowl.X, bowl.y, w)
-    smallest = rounding(bowl, w) / tolerance
-    typical = max(typical_residual(bowl, w, r), smallest)
+    smallest = rounding(plan, w) / tolerance
+    typical = max(typical_residual(plan, w, r), smallest)
     mean = loss.mean(r) - loss(0.0)
     if mean <= 0:  # it can go no lower, unless the loss is not lowest at 0
         return mean == 0

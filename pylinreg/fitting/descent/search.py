@@ -11,7 +11,6 @@ failure, in balance when one try in five succeeds.
 
 from __future__ import annotations
 
-from functools import partial
 from math import hypot
 
 from pylinreg.book.normal_equations import residuals
@@ -20,8 +19,7 @@ from pylinreg.book.vector import Vector
 from pylinreg.fitting.descent.bowl import Bowl
 from pylinreg.fitting.descent.losses import Function, squared_loss
 from pylinreg.fitting.descent.path import Path
-from pylinreg.fitting.descent.plan import MAX_EPOCHS
-from pylinreg.fitting.descent.proofs import default_tolerance, proved
+from pylinreg.fitting.descent.plan import MAX_EPOCHS, Plan
 from pylinreg.support.datasets import generator
 from pylinreg.support.inputs import check_data
 from pylinreg.support.kinds import Missing, Names, Numbers, Predictors
@@ -64,5 +62,4 @@ def random_search(
         else:
             length /= 1.5**0.25
         marks.append((epoch + 1, w, height, length))
-    proof = partial(proved, bowl, w, True, default_tolerance(bowl, noisy=True), length)
-    return Path("Random search", bowl, marks, "epochs", proof)
+    return Path(Plan(bowl, len(data.y), noisy=True, tolerance=1e-3), marks, "epochs")

@@ -1,4 +1,4 @@
-"""Watching over a descent: recording it, stopping it, and explaining a failure.
+"""Watching over a run of `book.descent`: starting it, recording it, and stopping it.
 
 A run that is left to choose its own number of epochs has two honest outcomes, converged
 or an error. A run with the caller's `epochs` returns wherever it got to. Neither ever
@@ -12,26 +12,29 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from itertools import chain, count, islice, takewhile
 from math import hypot, inf
+from random import Random
 from typing import Any
 
-from pylinreg.book.descent import last
+from pylinreg.book import descent as book
 from pylinreg.book.vector import Vector
-from pylinreg.fitting.descent.autopilot import default_rates, round_ends, safe_rate
-from pylinreg.fitting.descent.path import FIRST_STEPS, Epoch, Mark, Path, Step
-from pylinreg.fitting.descent.plan import WORST_CONDITION, Order, Plan
+from pylinreg.fitting.descent import autopilot
+from pylinreg.fitting.descent.path import Epoch, Mark, Path, Step
+from pylinreg.fitting.descent.plan import Plan
 from pylinreg.fitting.descent.proofs import proved
 from pylinreg.support.errors import ConvergenceError, DivergenceError
 from pylinreg.support.progress import progress
 
+FIRST_STEPS = 20  # how many steps can be replayed
 MAX_STEPS = 100_000  # kept one by one under record="step"
 MAX_SCORING = 20_000_000  # multiplications spent on the losses of those steps
-_CHECK_GRADIENT = "the gradient may not be that of the loss; try check_gradient on it"
 
 
 class Supervisor:
-    """Supplies a descent's rates, and follows its epochs until it should end."""
+    """Supplies a descent's rates and rows, and follows it until it should end."""
 
-    def __init__(self, plan: Plan, seed: int | None, by_step: bool) -> None:
+    def __init__(
+        self, plan: Plan, gradient: book.Gradient, seed: int | None, by_step: bool
+    ) -> None:
         self.plan, self.bowl, self.by_step = plan, plan.bowl, by_step
         n, p = len(self.bowl.y), len(self.bowl.columns)
         self.per_epoch = -(-n // plan.size)
@@ -39,26 +42,52 @@ class Supervisor:
         # Some steps are always kept, in case the first epoch overflows.
         self.limit = min(MAX_STEPS if by_step else 1000, affordable)
         self.early_steps: list[Vector] = []
+        self.first_batches: list[tuple[int, ...]] = []
         self.trail = [self.bowl.start]  # w after each epoch
         self.heights = [self.bowl.first_height]
         self.rates: list[float] = []
-        self.order = Order(plan, seed)
-        self.descent = plan.descent(self._rates(), self.order)
+        self.descent = self._start(gradient, seed)
+
+    def _start(self, gradient: book.Gradient, seed: int | None) -> Iterator[Vector]:
+        """The book's loop, which yields w after each step."""
+        plan, bowl, w, rates = self.plan, self.bowl, self.bowl.start, self._rates()
+        if len(bowl.y) % plan.size and not plan.schedule:
+            gradient = partial(autopilot.evenly, gradient, plan.size)
+        if plan.momentum:
+            gradient = book.Momentum(gradient, plan.momentum)
+        X, y = bowl.sums if plan.gradient == "sums" else (bowl.X, bowl.y)
+        if not plan.noisy:
+            return book.batch_descent(X, y, w, rates, gradient)
+        order = partial(self._order, Random(seed), list(range(len(y))))
+        if plan.gradient == "row":
+            return book.stochastic_descent(X, y, w, rates, gradient, order)
+        return book.minibatch_descent(X, y, w, rates, plan.size, gradient, order)
 
     def _rates(self) -> Iterator[float]:
-        own = self.plan.schedule
-        for rate in map(own, count()) if own else default_rates(self.plan, self.trail):
+        plan, own = self.plan, self.plan.schedule
+        for rate in map(own, count()) if own else autopilot.rates(plan, self.trail):
             self.rates.append(rate)
             yield rate
 
+    def _order(self, random: Random, places: list[int], rows: list[Any]) -> list[Any]:
+        size, first = self.plan.size, self.first_batches
+        if self.plan.replace:
+            places = random.choices(places, k=len(places))
+        elif self.plan.shuffle:
+            random.shuffle(places)
+        starts = range(0, len(places), size)[: FIRST_STEPS - len(first)]
+        first += (tuple(places[i : i + size]) for i in starts)
+        return [rows[i] for i in places]
+
     def follow(self, callback: Callable[[Epoch], object] | None, verbose: bool) -> Path:
         """Run epochs, one by one, until there is reason to stop."""
-        plan, heights = self.plan, self.heights
-        # The proof for other losses is slow, so it waits for the end of each round.
-        due = range(plan.epochs + 1) if self.bowl.squared else set(round_ends(plan))
-        total = 0 if plan.must_converge else plan.epochs
+        plan, bowl = self.plan, self.bowl
+        trail, heights, rates = self.trail, self.heights, self.rates
         epochs = range(1, plan.epochs + 1)
-        quiet = verbose or plan.epochs * len(self.bowl.y) < 1000
+        # The proof for other losses is slow, so it waits for the end of each round.
+        due = epochs if bowl.squared else set(autopilot.round_ends(plan))
+        total = 0 if plan.must_converge else plan.epochs
+        quiet = verbose or plan.epochs * len(bowl.y) < 1000
         for epoch in epochs if quiet else progress(epochs, "epoch", total):
             self._run_epoch()
             if not heights[-1] <= heights[-2] and self._has_diverged():
@@ -66,13 +95,18 @@ class Supervisor:
             if verbose and not str(epoch)[1:].strip("0"):  # 1, 2, .. 10, 20, ..
                 print(f"epoch {epoch}: loss {heights[-1]:.6g}", file=sys.stderr)
             if callback is not None:
-                w = tuple(self.bowl.original(self.trail[-1]))
-                if callback(Epoch(epoch, w, heights[-1], self.rates[-1])) is True:
+                w = tuple(bowl.original(trail[-1]))
+                if callback(Epoch(epoch, w, heights[-1], rates[-1])) is True:
                     return self._path("callback")
-            if plan.early and epoch in due and self._proof()():
+            if plan.stops_early and epoch in due and proved(plan, trail[-1], rates[-1]):
                 return self._path("tolerance")
         if plan.must_converge:
-            raise self._failure()
+            raise ConvergenceError(
+                f"descent did not converge in {plan.epochs:,} epochs: "
+                f"{autopilot.why_stuck(plan)}, or give epochs= to see how far it gets, "
+                "or use ols() for exact least squares",
+                self._path("epochs"),
+            )
         return self._path("epochs")
 
     def _run_epoch(self) -> None:
@@ -88,12 +122,7 @@ class Supervisor:
     def _take_steps(self) -> Vector:
         steps = islice(self.descent, self.per_epoch)
         self.early_steps += islice(steps, self.limit - len(self.early_steps))
-        return last(chain(self.early_steps[-1:], steps))
-
-    def _proof(self) -> Callable[[], bool]:
-        plan, rate = self.plan, self.rates[-1] if self.rates else 0.0
-        w = self.trail[-1]
-        return partial(proved, self.bowl, w, plan.noisy, plan.tolerance, rate)
+        return book.last(chain(self.early_steps[-1:], steps))
 
     def _marks(self, by_step: bool) -> list[Mark]:
         """The early steps one by one, if they are wanted, and then each epoch's end."""
@@ -110,26 +139,18 @@ class Supervisor:
             marks = list(takewhile(_is_finite, marks))
             if len(marks) < 3 and k > 1:  # it overflowed too soon to show by epochs
                 by_step, marks = True, list(takewhile(_is_finite, self._marks(True)))
-        steps = marks[-1][0] if marks else 0
-        path = Path(plan.method, self.bowl, marks, stopped_by, self._proof())
-        notes = path.notes
+        path = Path(plan, marks, stopped_by)
+        steps, notes = path.steps[-1], path.notes
         if by_step and steps > len(marks):
             notes += (f"After {self.limit:,} steps, only each epoch is kept.",)
-        batches: list[Any] = self.order.first or [range(plan.size)] * FIRST_STEPS
+        batches: list[Any] = self.first_batches or [range(plan.size)] * FIRST_STEPS
         even = not plan.schedule
-        first_steps = tuple(
+        first = tuple(
             Step(rows, self.rates[i // k], len(rows) / plan.size if even else 1.0)
             for i, rows in enumerate(batches[:steps])
         )
-        return path.copy_with(
-            epochs=-(-steps // k),
-            record="step" if by_step else "epoch",
-            batch_size=plan.size,
-            momentum=plan.momentum,
-            gradient=plan.gradient,
-            first_steps=first_steps,
-            notes=notes,
-        )
+        record = "step" if by_step else "epoch"
+        return path.copy_with(record=record, first_steps=first, notes=notes)
 
     @cached_property
     def _ceiling(self) -> float:
@@ -138,7 +159,7 @@ class Supervisor:
 
     @cached_property
     def _rate_limit(self) -> float:
-        return 2 * safe_rate(self.plan) * (1 + self.plan.momentum)
+        return 2 * autopilot.safe_rate(self.plan) * (1 + self.plan.momentum)
 
     def _has_diverged(self) -> bool:
         """A loss that rises is only a fault if the rate is beyond the stable limit."""
@@ -155,38 +176,16 @@ class Supervisor:
         raw = "" if self.bowl.standardize else ", as they easily do in raw units"
         rate = self.rates[-1]
         cause = f"at a rate of {rate:.3g} the steps overshoot{raw}; "
-        cause += f"use rate={safe_rate(self.plan):.2g}"
+        cause += f"use rate={autopilot.safe_rate(self.plan):.2g}"
         if self.plan.gradient == "custom" and rate <= self._rate_limit:
-            cause = _CHECK_GRADIENT
+            cause = autopilot.CHECK_GRADIENT
         for done in range(epoch, min(self.plan.epochs, epoch + 100)):  # to show it grow
             grown = done >= epoch + 10 and self.heights[-1] > 10 * self._ceiling
             if grown or not self.heights[-1] < 1e299:
                 break
             self._run_epoch()
         message = f"descent diverged in epoch {epoch}: {cause}"
-        return DivergenceError(message, path=self._path("divergence"))
-
-    def _failure(self) -> ConvergenceError:
-        bowl, plan = self.bowl, self.plan
-        size = "above 1e14" if bowl.condition == inf else f"{bowl.condition:.3g}"
-        shape = f"condition number {size}"
-        narrow = bowl.condition > WORST_CONDITION / (10 if plan.schedule else 100)
-        if narrow and not bowl.standardize:
-            cause = f"in raw units the loss is a narrow valley ({shape}); standardise"
-        elif narrow:
-            cause = f"the columns are nearly collinear ({shape}); remove some"
-        elif plan.gradient == "custom":
-            cause = _CHECK_GRADIENT
-        elif plan.schedule:
-            cause = "the rate is too small to arrive, or too large to settle; omit it"
-        else:
-            doubt = "" if bowl.squared else ", or the loss is not convex"
-            cause = f"the tolerance is out of reach{doubt}; relax it"
-        return ConvergenceError(
-            f"descent did not converge in {plan.epochs:,} epochs: {cause}, or give "
-            "epochs= to see how far it gets, or use ols() for exact least squares",
-            path=self._path("epochs"),
-        )
+        return DivergenceError(message, self._path("divergence"))
 
 
 def _is_finite(mark: Mark) -> bool:
