@@ -126,7 +126,10 @@ def test_what_is_exactly_zero_stays_so():
 
 def test_columns_that_the_groups_explain():
     rounded = [(0.1 * g + x) - x for g, x in zip(PANEL["firm"], PANEL["z"])]
-    table = {**PANEL, "size": [1000 + x for x in rounded]}
+    table = {**PANEL, "size": [1 + x for x in rounded]}
+    assert len(set(table["size"])) > len(set(PANEL["firm"]))
+    fit = plr.lm("y ~ x + size | firm", table, collinear="drop")
+    assert fit.predict(table) == fit.fitted
     for name in ("region", "size"):
         with pytest.raises(plr.SingularError, match=f"'{name}' is constant within"):
             plr.lm(f"y ~ x + {name} | firm", table)

@@ -19,7 +19,6 @@ from pylinreg.book.sandwich import group_totals
 from pylinreg.exact.columns import NOISE, ExactColumn, combine, exact, take
 from pylinreg.exact.decimals import to_decimal
 from pylinreg.exact.moments import Moments
-from pylinreg.exact.packing import gram
 from pylinreg.exact.solution import Solution
 from pylinreg.support.design import Design
 from pylinreg.support.errors import InputError, SingularError
@@ -42,7 +41,9 @@ class GroupMoments(Moments):
         fine = 1 << 400 + 4 * longest
         scale = fine << m.bits
         inverse = ExactColumn((scale * m.denominator // x for x in m.integers), scale)
-        sums = book.sums_within_groups(whole.matrix, gram(totals, inverse))
+        means = enumerate((inverse * total for total in totals), 1)
+        between = [list(map(mean.dot, totals[:k])) for k, mean in means]
+        sums = book.sums_within_groups(whole.matrix, Matrix.symmetric(between))
         rounded = list(whole.rounded)  # which is now a share of what is left
         for k, (left, square) in enumerate(zip(sums.diagonal(), squares)):
             varies = left > square * (Fraction(1, fine) + (NOISE * rounded[k]) ** 2)
@@ -62,13 +63,10 @@ class GroupMoments(Moments):
         numbers = {x: g for g, x in enumerate(data.X.encoder.levels[-1][1])}
         groups = take(numbers, data.X.inputs[-1])  # type: ignore[arg-type]
         w = exact(data.weights or [1] * len(groups))
-        columns = [
-            w * exact(x) if data.weights else exact(x)
-            for x in [*data.X.columns, data.y]
-        ]
+        columns = map(exact, [*data.X.columns, data.y])
         return [
             ExactColumn(group_totals(x.integers, groups, len(numbers)), x.denominator)
-            for x in [w, *columns]
+            for x in [w, *(w * x if data.weights else x for x in columns)]
         ]
 
     @property
@@ -81,11 +79,9 @@ class GroupMoments(Moments):
 
     def less_row(self, row: Data) -> GroupMoments:
         """The sums without one row, whose group has others."""
-        totals = zip(self.totals, GroupMoments.totals_of(row))
-        return GroupMoments(
-            self.whole.without(Moments(row)),
-            [combine(pair, [1, -1]) for pair in totals],
-        )
+        pairs = zip(self.totals, GroupMoments.totals_of(row))
+        totals = [combine(pair, [1, -1]) for pair in pairs]
+        return GroupMoments(self.whole.without(Moments(row)), totals)
 
     def _merge(self, other: object, sign: object) -> Moments:
         raise InputError("sums within groups do not add up; fit all the rows at once")
@@ -111,13 +107,15 @@ class GroupSolution(Solution):
                 "own; remove it, or the |"
             )
         super().__init__(moments, collinear)
-        relations = tuple(
-            r._replace(reason=still.get(max(r.factors), r.reason))
-            for r in self.relations
-        )
-        whole = moments.whole
-        noise = (NOISE * whole.rounded[-1]) ** 2 * whole.matrix[-1, -1]
-        self._set(relations=relations, flat=whole.spread_of_y <= noise)
+        whole, relations = moments.whole, list(self.relations)
+        squares = zip(whole.rounded, whole.matrix.diagonal())
+        noise = [(NOISE * rounded) ** 2 * square for rounded, square in squares]
+        for j, relation in enumerate(relations):
+            if (k := max(relation.factors)) in still:
+                with self.arithmetic():
+                    slack = to_decimal(noise[k] * whole.rows / sums[0, 0]).sqrt()
+                relations[j] = relation._replace(reason=still[k], slack=slack)
+        self._set(relations=tuple(relations), flat=whole.spread_of_y <= noise[-1])
 
     def _less_means(
         self, x: ExactColumn, total: ExactColumn, X: Design, spare: int = 0
@@ -159,8 +157,6 @@ class GroupSolution(Solution):
 
     def group_leverages(self, data: Data) -> Sequence[Decimal]:
         with self.arithmetic():
-            m = take(
-                list(map(to_decimal, self.moments.totals[0])),
-                self.moments.groups(data.X),
-            )
+            sizes = list(map(to_decimal, self.moments.totals[0]))
+            m = take(sizes, self.moments.groups(data.X))
             return [to_decimal(w) / x for w, x in zip(data.weights or repeat(1), m)]
