@@ -7,11 +7,12 @@ a small part of what Fractions would.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial, reduce
 from itertools import compress, repeat
 from math import frexp, gcd, hypot, trunc
-from operator import mod, mul, truediv
+from operator import add, mod, mul, truediv
 from typing import Any
 
 from pylinreg.book.exact_sums import binary_places
@@ -34,6 +35,7 @@ class ExactColumn(Frozen, Sequence[Number]):
     integers: Sequence[int]
     denominator: int
     rounded: int
+    _bound: int = 0  # `norm_bits`, if it came cheaply
 
     def __init__(
         self, integers: Iterable[int], denominator: int = 1, rounded: int = False
@@ -41,6 +43,10 @@ class ExactColumn(Frozen, Sequence[Number]):
         fields = vars(self)  # quicker than _set, and columns are made by the thousand
         fields["integers"] = tuple(integers)
         fields["denominator"], fields["rounded"] = denominator, rounded
+
+    def copy_with(self, **fields: object) -> ExactColumn:
+        bound = 0 if "integers" in fields else self._bound
+        return super().copy_with(**fields, _bound=bound)
 
     def __len__(self) -> int:
         return len(self.integers)
@@ -72,10 +78,19 @@ class ExactColumn(Frozen, Sequence[Number]):
         total = sum(map(mul, self.integers, other.integers))
         return Fraction(total, self.denominator * other.denominator)
 
+    def times(self, factors: Iterable[int]) -> Iterable[int]:
+        """Each integer times its factor."""
+        return factors if self.is_ones else map(mul, self.integers, factors)
+
+    @property
+    def is_ones(self) -> bool:
+        """Whether every integer is 1, as the intercept's are."""
+        return self.integers[:1] == (1,) and self.integers.count(1) == len(self)
+
     @cached_property
     def bits(self) -> int:
-        """The length of the longest integer."""
-        return max(map(int.bit_length, self.integers), default=0)
+        """A length that no integer is beyond."""
+        return self._bound or max(map(int.bit_length, self.integers), default=0)
 
     @cached_property
     def sparse(self) -> list[int] | None:
@@ -86,10 +101,13 @@ class ExactColumn(Frozen, Sequence[Number]):
     @cached_property
     def norm_bits(self) -> int:
         """A length in bits that the root of the integers' sum of squares is within."""
-        return self.bits + (len(self).bit_length() + 1) // 2
+        return self._bound or self.bits + (len(self).bit_length() + 1) // 2
 
     def floats(self) -> tuple[float, ...]:
         """Each number as the nearest float."""
+        if (d := self.denominator).bit_length() < 1000 and not d & (d - 1):
+            with suppress(OverflowError):  # a float is halved with no second rounding
+                return tuple(map(mul, self.integers, repeat(1 / d)))
         return _checked(map(truediv, self.integers, repeat(self.denominator)))
 
 
@@ -109,7 +127,7 @@ def exact(values: Sequence[Number]) -> ExactColumn:
         if (places := binary_places(smallest)) < 1024 - 53:
             scaled = map(mul, values, repeat(2.0**places))
             column = ExactColumn(map(float.__trunc__, scaled), 1 << places, True)
-            vars(column)["norm_bits"] = frexp(norm * 1.001)[1] + places
+            vars(column)["_bound"] = frexp(norm * 1.001)[1] + places
             return column
     if not kinds.isdisjoint(COARSE_BITS):
         column = exact([float(v) if isinstance(v, float) else v for v in values])
@@ -142,12 +160,20 @@ def combine(columns: Sequence[ExactColumn], factors: Iterable[Number]) -> ExactC
     """The column factors[0] * columns[0] + factors[1] * columns[1] + ..."""
     scales = exact([Fraction(f) / c.denominator for c, f in zip(columns, factors)])
     pairs = [(c, scale) for c, scale in zip(columns, scales.integers) if scale]
-    parts = [map(mul, c.integers, repeat(f)) for c, f in pairs if c.sparse is None]
-    total = list(map(sum, zip(*parts))) if parts else [0] * len(columns[0])
+    n = len(columns[0])
+    parts = [c.times(repeat(f, n)) for c, f in pairs if c.sparse is None]
+    total = list(added(parts or [repeat(0, n)]))
     for column, scale in pairs:
         for i in column.sparse or ():
             total[i] += scale * column.integers[i]
     return ExactColumn(total, scales.denominator, max(c.rounded for c in columns))
+
+
+def added(parts: Sequence[Iterable[int]]) -> Iterable[int]:
+    """The sum of several columns of integers, row by row."""
+    if len(parts) > 20:  # too many to nest
+        return map(sum, zip(*parts))
+    return reduce(partial(map, add), parts)
 
 
 def nonzero(values: Sequence[Number]) -> list[int]:

@@ -37,7 +37,8 @@ def leverages(solution: Solution, data: Data) -> tuple[Floats, Floats]:
         h = list(map(add, h, map(float, own)))
     rests = list(map(residual_share, h))
     with solution.arithmetic():
-        for i in [i for i, x in enumerate(h) if x > _NEAR_ONE or len(h) <= _FEW_ROWS]:
+        limit = _NEAR_ONE if len(h) > _FEW_ROWS else -1
+        for i in [i for i, x in enumerate(h) if x > limit]:
             weight = 1 if weights is None else to_decimal(weights[i])
             rest = residual_share(leverage(*_row(inverse, columns, i), weight))
             rest -= own[i] if own else 0
@@ -86,6 +87,8 @@ def shares(
             forms = ExactColumn(quadratic_form(whole(A, units, scale), parts), scale)
             if weights is not None:
                 forms *= exact(take(weights, rows))
+            if len(rows) == n:
+                return list(forms.floats())
             for i, value in zip(rows, forms.floats()):
                 result[i] = value
         return result

@@ -15,11 +15,12 @@ from operator import add, and_, lshift, mul, rshift, sub
 
 from pylinreg.book.exact_sums import table_of_sums
 from pylinreg.book.matrix import Matrix
-from pylinreg.exact.columns import ExactColumn, take
+from pylinreg.exact.columns import ExactColumn, added, take
 from pylinreg.exact.patterns import bands
 
 _BLOCK_ROWS = 500  # rows packed at once: few enough to stay in the processor's cache
 _FEW_PRODUCTS = 1000  # up to here the book's plain sums are quicker
+_FEW_COLUMNS = 5  # up to here, unpacking each row costs more than packing saves
 _ZERO = Fraction(0)
 
 Columns = Sequence[ExactColumn]
@@ -33,10 +34,16 @@ def gram(columns: Columns, weights: ExactColumn | None = None) -> Matrix:
 
 def sums_of_products(columns: Columns, weights: ExactColumn | None = None) -> Lower:
     """The book's `table_of_sums` of the columns' integers, by the quickest route."""
-    if weights is None and len(columns[0]) * len(columns) ** 2 <= _FEW_PRODUCTS:
-        return table_of_sums([column.integers for column in columns])
+    n, first = len(columns[0]), columns[0]
+    if weights is None and n * len(columns) ** 2 <= _FEW_PRODUCTS:
+        rest = [column.integers for column in columns[first.is_ones :]]
+        table = table_of_sums(rest)
+        if len(rest) == len(columns):
+            return table
+        return [[n], *[[sum(x), *row] for x, row in zip(rest, table)]]
     sparse = [k for k, column in enumerate(columns) if column.sparse is not None]
-    dense = sorted(set(range(len(columns))).difference(sparse))
+    dense = [k for k, column in enumerate(columns) if column.sparse is None]
+    dense.sort(key=lambda k: -columns[k].norm_bits)  # the short ones multiply the most
     lower = [[0] * k for k in range(1, len(columns) + 1)]
     if dense:
         every = [*take(columns, dense), *([] if weights is None else [weights])]
@@ -44,8 +51,8 @@ def sums_of_products(columns: Columns, weights: ExactColumn | None = None) -> Lo
             w, shift = (None, 0) if weights is None else (parts[-1], shifts[-1])
             for j, a, row in zip(dense, shifts, _packed_sums(parts[: len(dense)], w)):
                 for k, b, total in zip(dense, shifts, row):
-                    lower[j][k] += total << a + b + shift
-    met: list[list[int]] = [[] for _ in columns[0].integers] if sparse else []
+                    lower[max(j, k)][min(j, k)] += total << a + b + shift
+    met: list[list[int]] = [[] for _ in range(n)] if sparse else []
     for k in sparse:  # only the rows where it is not 0 count
         rows = columns[k].sparse or []
         x = take(columns[k].integers, rows)
@@ -60,17 +67,15 @@ def sums_of_products(columns: Columns, weights: ExactColumn | None = None) -> Lo
 
 
 def _packed_sums(columns: Columns, weights: ExactColumn | None) -> Lower:
-    spare = max(c.norm_bits for c in columns) + 1  # as a·b is at most ‖a‖ ‖b‖
-    spare += 0 if weights is None else weights.bits
-    columns = columns[::-1]  # a column of ones is cheapest last
-    widths = [column.norm_bits + spare for column in columns]
+    bits = [column.norm_bits for column in columns]  # a·b is at most ‖a‖ ‖b‖
+    spare = 1 if weights is None else 1 + weights.bits
+    widths = [b + max(bits[k:]) + spare for k, b in enumerate(bits)]
     totals = [0] * len(columns)
     for start in range(0, len(columns[0]), _BLOCK_ROWS):
         rows = slice(start, start + _BLOCK_ROWS)
         sums = map(sum, _products(columns, weights, widths, rows))
         totals = list(map(add, totals, sums))
-    upper = _split(totals, widths)[::-1]
-    return [[upper[j][-1 - k + j] for j in range(k + 1)] for k in range(len(upper))]
+    return _split(totals, widths)
 
 
 def grams_of_draws(
@@ -117,24 +122,28 @@ def _in_units(lower: Lower, columns: Columns, weights: ExactColumn | None) -> Ma
     )
 
 
-def quadratic_form(A: Lower, columns: Columns) -> Iterator[int]:
+def quadratic_form(A: Lower, columns: Columns) -> Iterable[int]:
     """xᵀA x for each row x of the columns' integers, for a symmetric A."""
     p = len(A)  # an entry off the diagonal stands for its mirror image too
-    rows = [
-        [0] * k + [A[k][k]] + [2 * A[j][k] for j in range(k + 1, p)] for k in range(p)
-    ]
-    pairs = zip(columns, _combinations(columns, rows))
-    return map(sum, zip(*(map(mul, column.integers, inner) for column, inner in pairs)))
+    rows = [[A[k][k], *(2 * A[j][k] for j in range(k + 1, p))] for k in range(p)]
+    if p > _FEW_COLUMNS:
+        inner = _combinations(columns, [[0] * k + row for k, row in enumerate(rows)])
+    else:
+        inner = [_combination(columns[k:], row) for k, row in enumerate(rows)]
+    return added(list(map(ExactColumn.times, columns, inner)))
 
 
-def _combinations(columns: Columns, rows: list[list[int]]) -> list[Iterator[int]]:
+def _combination(columns: Columns, factors: Iterable[int]) -> Iterable[int]:
+    return added([c.times(repeat(f, len(c))) for c, f in zip(columns, factors)])
+
+
+def _combinations(columns: Columns, rows: list[list[int]]) -> Sequence[Iterable[int]]:
     """The columns' integers, combined by each of several rows of factors."""
     spare = len(columns).bit_length() + 1
     bits = [column.bits for column in columns]
     widths = [max(map(add, bits, map(int.bit_length, row))) + spare for row in rows]
     packed = [sum(map(lshift, factors, _shifts(widths))) for factors in zip(*rows)]
-    terms = (map(mul, c.integers, repeat(f)) for c, f in zip(columns, packed))
-    return _unpack(map(sum, zip(*terms)), widths)
+    return _unpack(_combination(columns, packed), widths)
 
 
 def _shifts(widths: Sequence[int]) -> Iterator[int]:
