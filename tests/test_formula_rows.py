@@ -534,3 +534,16 @@ def test_a_stream_equals_one_pass_in_whatever_order_the_levels_come(seed):
     whole = plr.lm(formula, table, collinear="drop")
     streamed = plr.stream_lm(formula, chunks, collinear="drop")
     assert streamed.moments == whole.moments and str(streamed) == str(whole)
+
+
+def test_only_pictures_may_give_a_date_as_a_count_of_days():
+    table = {"d": DATES, "x": [1, 3, 2, 7], "g": list("abab"), "y": [2, 4, 5, 9]}
+    for more, picture in [("", "fit"), ("+ g", "fit"), ("+ x", "plane")]:
+        fit = plr.lm(f"y ~ days(d) {more}", table)
+        assert "<poly" in getattr(plr.plots, f"{picture}_plot")(fit).svg
+        with pytest.raises(plr.InputError, match="is not a date"):
+            fit.predict({"d": 2020.0, "x": 1, "g": "a"})
+    X, y = plr.design("y ~ days(d)", table)
+    assert "<poly" in plr.plots.picture_of(plr.batch_descent(X, y)).svg
+    with pytest.raises(plr.InputError, match="is not a date"):
+        plr.means(plr.lm("y ~ days(d) + g", table), "g", at={"d": 2020.5})

@@ -40,7 +40,7 @@ from pylinreg.plots.subjects import (
     unsuited,
 )
 from pylinreg.plots.thinning import MAX_POINTS
-from pylinreg.support.design import Column, Encoder
+from pylinreg.support.design import Column, Encoder, OwnInputs
 from pylinreg.support.errors import ConvergenceError, InputError
 from pylinreg.support.inputs import check_coefficients
 from pylinreg.support.kinds import Numbers
@@ -174,9 +174,9 @@ def _label(line: Any) -> str:
 
 def _predict(model: Model, group: Group, xs: Column) -> Sequence[float]:
     if not group.label:
-        return model.predict({model.encoder.inputs[0]: xs})
+        return model.predict(OwnInputs({model.encoder.inputs[0]: xs}))
     x, (name, levels) = next(iter(group.new)), list(group.new.items())[1]
-    return model.predict({x: xs, name: levels[:1] * len(xs)})
+    return model.predict(OwnInputs({x: xs, name: levels[:1] * len(xs)}))
 
 
 def _draw_residuals(
@@ -238,7 +238,8 @@ def _grid(
     [name], grid = inputs.numeric, evenly(xs, steps)
 
     def rows(values: Column) -> dict[str, Any]:
-        return {name: values, **{key: [x] * len(values) for key, x in fixed.items()}}
+        others = {key: [x] * len(values) for key, x in fixed.items()}
+        return OwnInputs({name: values, **others})
 
     try:
         inputs.data.X.encoder.encode(rows(grid))

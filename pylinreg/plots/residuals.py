@@ -79,7 +79,7 @@ def diagnostic_plot(fit: Fit) -> Figure:
         "Residuals against leverage", leverage, studentised, pulling, origin=True
     )
     last.level(0)
-    _cooks_curves(last, len(fit.names))
+    _cooks_curves(last, fit.n - fit.df_residual)
     canvas.notes += _notes(X, bool(odd), rows.lone_rows)
     return canvas.figure()
 

@@ -33,7 +33,7 @@ from pylinreg.plots.panel import GRID, name_axis, scatter
 from pylinreg.plots.scales import Axis, Scale, drawable, evenly
 from pylinreg.plots.subjects import UNDEFINED, Model, inputs_of, unsuited
 from pylinreg.plots.thinning import MAX_POINTS
-from pylinreg.support.design import Column
+from pylinreg.support.design import Column, OwnInputs
 
 _RIGHT, _LEFT, _UP = (255, -75), (-200, -100), 230  # the box's edges, in pixels
 _TILES = 10  # along each side of the plane
@@ -142,7 +142,7 @@ def plane_plot(fit: Model) -> Figure:
 def _heights(fit: Any, names: Sequence[str], grid: Sequence[Column]) -> list[float]:
     """The prediction at each point of the grid, or NaN where there is none."""
     try:
-        return list(fit.predict(dict(zip(names, grid))))
+        return list(fit.predict(OwnInputs(zip(names, grid))))
     except UNDEFINED:
         if len(grid[0]) == 1:
             return [nan]

@@ -29,6 +29,7 @@ from pylinreg.support.design import (
     Column,
     Design,
     Encoder,
+    OwnInputs,
     Recipe,
     Term,
     named_columns,
@@ -152,7 +153,7 @@ class FormulaEncoder(Encoder):
         """New rows, checked against the levels that the model knows."""
         sheet, roles = Sheet(new), self._roles
         for name in filter(roles.__contains__, self.dates):
-            if all(type(x) is float and abs(x) < 1e6 for x in sheet.column(name)):
+            if type(new) is OwnInputs and {*map(type, sheet.column(name))} <= {float}:
                 roles = {**roles, name: "number"}  # these are days already
         frame = Frame(sheet, roles, self.dates, missing)
         for name, known in self._known.items():
