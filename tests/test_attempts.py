@@ -37,6 +37,22 @@ def test_fits_descents_and_guesses_share_a_scatter():
     assert len(strokes(reader)) == 3 and not strokes(Reader(plots.fit_plot(lines)))
 
 
+def test_the_legend_tells_lines_apart():
+    table = {"x": X, "y": Y}
+    fit, part = plr.lm("y ~ x", table), plr.lm("y ~ x", table, where="x > 1")
+    huber = plr.huber_regression(*plr.design("y ~ x", table))
+    figure = plots.fit_plot([fit, huber, part, fit])
+    labels = "y ~ x (line 1)", "Huber, y ~ x", "y ~ x, where x > 1", "y ~ x (line 4)"
+    assert all(says(figure, label) for label in labels)
+
+
+def test_an_axis_of_dates_names_its_unit():
+    table = {"d": [f"2020-01-0{k}" for k in X], "x": [1, 0, 2, 0, 1], "y": Y}
+    for formula in ("y ~ days(d)", "y ~ days(d) + x"):
+        figure = plots.picture_of(plr.lm(formula, table))
+        assert "d, in days since 1970-01-01" in figure.svg
+
+
 def test_residuals_of_one_fit_go_to_their_own_levels_line():
     table = {"x": [1, 2, 3] * 2, "g": [*"aaabbb"], "y": [1, 3, 2, 6, 5, 7]}
     a, b = strokes(Reader(plots.fit_plot(plr.lm("y ~ x + g", table), residuals=True)))

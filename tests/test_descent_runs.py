@@ -221,6 +221,12 @@ def test_a_divergence_carries_a_run_that_grows(method, rate):
     assert 10 * path.losses[0] < path.losses[-1] < float("inf")
 
 
+def test_the_book_does_not_return_the_end_of_a_diverged_walk():
+    X, values, w = plr.Matrix([[1, 1], [1, 2]]), plr.Vector([3, 5]), plr.Vector([0, 0])
+    with pytest.raises(plr.DivergenceError, match="smaller rate"):
+        book.last(book.batch_descent(X, values, w, [10.0] * 1000))
+
+
 def test_other_failures_carry_their_run_or_none():
     with pytest.raises(plr.ConvergenceError) as caught:
         plr.batch_descent(AREA, PRICE, standardize=False)
@@ -281,6 +287,8 @@ def test_bad_options(options, message):
         lambda: plr.numerical_gradient(lambda w: w, [1]),
         lambda: plr.check_gradient(sum, None, [1]),
         lambda: plr.check_gradient(sum, sum, [1]),
+        lambda: plr.check_gradient(sum, list, []),
+        lambda: plr.numerical_gradient(sum, []),
         lambda: plr.Loss("l1"),
         lambda: plr.squared_loss.mean([]),
         lambda: plr.choose_rate(x, y, batch_size=2),

@@ -38,6 +38,7 @@ from typing import Any
 from pylinreg.book.gradients import matrix_gradient, row_gradient
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.vector import Number, Vector
+from pylinreg.support.errors import DivergenceError
 
 Gradient = Callable[[Any, Any, Vector], Vector]  # of X, y and w
 Order = Callable[[list[Any]], list[Any]]  # from the rows, to the rows for one epoch
@@ -150,6 +151,8 @@ def last(steps: Iterable[Vector]) -> Vector:
     """
     for w in steps:
         end = w
+    if any(x - x != 0 for x in end):  # true only of inf and nan
+        raise DivergenceError("the walk diverged; use a smaller rate")
     return end
 
 

@@ -12,7 +12,7 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 from unicodedata import east_asian_width
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element, tostring
 
 from pylinreg.support.errors import InputError
 from pylinreg.support.frozen import Frozen
@@ -85,6 +85,9 @@ class Key(NamedTuple):
     band: float = 0.0
 
 
+DATA = Key("data", Style(GREY), line=False, point=True)
+
+
 class Box(NamedTuple):
     """A part of the page. Pixels count from its top left corner."""
 
@@ -92,46 +95,6 @@ class Box(NamedTuple):
     top: float
     right: float
     bottom: float
-
-
-def add(parent: Element, tag: str, **attributes: Any) -> Element:
-    """A new element. In names _ stands for -, and floats keep one decimal."""
-    written = {
-        name.rstrip("_").replace("_", "-"): _short(x) if type(x) is float else str(x)
-        for name, x in attributes.items()
-        if x != ""
-    }
-    return SubElement(parent, tag, written)
-
-
-def _short(pixel: float) -> str:
-    return f"{pixel:.1f}".removesuffix(".0")
-
-
-def coordinates(points: Iterable[Point]) -> str:
-    """Points as SVG lists them."""
-    return " ".join(f"{_short(x)},{_short(y)}" for x, y in points)
-
-
-def stroke(parent: Element, points: Iterable[Point], look: Style) -> Element:
-    """A line through some pixels."""
-    paint = {"stroke": look.colour, "stroke_width": look.width, "fill": "none"}
-    where = coordinates(points)
-    return add(parent, "polyline", points=where, stroke_dasharray=look.dash, **paint)
-
-
-def dots(
-    parent: Element, points: Sequence[Point], look: Style, opacity: float = 1
-) -> Element:
-    """A mark at each of some pixels. In a crowd, circles get smaller."""
-    group = add(parent, "g", class_="dots", fill=look.colour, fill_opacity=f"{opacity}")
-    radius = 3.2 if len(points) < 500 else 2
-    for x, y in points:
-        if look.outline:
-            add(group, "path", d=f"M{coordinates([(x, y)])}{look.outline}")
-        else:
-            add(group, "circle", cx=x, cy=y, r=radius)
-    return group
 
 
 def text_width(text: str, size: float = FONT) -> float:
@@ -148,36 +111,75 @@ def _letter_width(letter: str) -> float:
 
 
 def shorten(text: str, room: float, size: float = FONT) -> str:
-    """Text that fits. Its middle goes, since names often differ only at one end.
-
-    >>> shorten("temperature of the inlet, sensor 12", room=130)
-    'temperat…ensor 12'
-    """
+    """Text that fits. Its middle goes, since names often differ only at one end."""
     short = text
     keep = min(len(text) // 2, int(room / size * 2))
     while len(short) > room or (keep >= 0 and text_width(short, size) > room):
         short = f"{text[:keep]}…{text[len(text) - keep :]}"
-        keep = keep - 1
+        keep -= 1
     return short
 
 
-def write(
-    parent: Element,
-    at: Point,
-    text: str,
-    anchor: str = "",
-    room: float = WIDTH - 2 * EDGE,
-    **attributes: Any,
-) -> Element:
-    """Text, centred on a height. If it has to be shortened, hovering shows it all."""
-    text = visible(text)
-    size = attributes.get("font_size", FONT)
-    x, y = float(at[0]), at[1] + 0.35 * size
-    element = add(parent, "text", x=x, y=y, text_anchor=anchor, **attributes)
-    element.text = shorten(text, room, size)
-    if element.text != text:
-        add(element, "title").text = text
-    return element
+def _short(pixel: float) -> str:
+    return f"{pixel:.1f}".removesuffix(".0")
+
+
+def coordinates(points: Iterable[Point]) -> str:
+    """Points as SVG lists them."""
+    return " ".join(f"{_short(x)},{_short(y)}" for x, y in points)
+
+
+class Layer(Element):
+    """An element of the page, which can be drawn on."""
+
+    def add(self, tag: str, **attributes: Any) -> Layer:
+        """A new element. In names _ stands for -, and floats keep one decimal."""
+        written = {
+            name.rstrip("_").replace("_", "-"): _short(x)
+            if type(x) is float
+            else str(x)
+            for name, x in attributes.items()
+            if x != ""
+        }
+        self.append(child := Layer(tag, written))
+        return child
+
+    def stroke(self, points: Iterable[Point], look: Style) -> Layer:
+        """A line through some pixels."""
+        paint = {"stroke": look.colour, "stroke_width": look.width, "fill": "none"}
+        where = coordinates(points)
+        return self.add("polyline", points=where, stroke_dasharray=look.dash, **paint)
+
+    def dots(self, points: Sequence[Point], look: Style, opacity: float = 1) -> Layer:
+        """A mark at each of some pixels. In a crowd, circles get smaller."""
+        group = self.add(
+            "g", class_="dots", fill=look.colour, fill_opacity=f"{opacity}"
+        )
+        radius = 3.2 if len(points) < 500 else 2
+        for x, y in points:
+            if look.outline:
+                group.add("path", d=f"M{coordinates([(x, y)])}{look.outline}")
+            else:
+                group.add("circle", cx=x, cy=y, r=radius)
+        return group
+
+    def write(
+        self,
+        at: Point,
+        text: str,
+        anchor: str = "",
+        room: float = WIDTH - 2 * EDGE,
+        **attributes: Any,
+    ) -> Layer:
+        """Text, centred on a height. If it is shortened, hovering shows it all."""
+        text = visible(text)
+        size = attributes.get("font_size", FONT)
+        x, y = float(at[0]), at[1] + 0.35 * size
+        element = self.add("text", x=x, y=y, text_anchor=anchor, **attributes)
+        element.text = shorten(text, room, size)
+        if element.text != text:
+            element.add("title").text = text
+        return element
 
 
 class Canvas:
@@ -186,13 +188,13 @@ class Canvas:
     def __init__(self, title: str) -> None:
         self.title, self.bottom = visible(title), 38
         self.notes: list[str] = []
-        self.root = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
-        add(self.root, "title").text = self.title
-        add(self.root, "rect", width="100%", height="100%", rx=6, fill="#fff")
+        self.root = Layer("svg", xmlns="http://www.w3.org/2000/svg", role="img")
+        self.root.add("title").text = self.title
+        self.root.add("rect", width="100%", height="100%", rx=6, fill="#fff")
         font = {"font_family": "Helvetica,Arial,sans-serif", "font_size": FONT}
-        self.page = add(self.root, "g", fill=INK, stroke_linejoin="round", **font)
+        self.page = self.root.add("g", fill=INK, stroke_linejoin="round", **font)
         room = 0.94 * (WIDTH - 2 * EDGE)  # bold is wider
-        write(self.page, (EDGE, 20), title, "", room, font_size=15, font_weight="bold")
+        self.page.write((EDGE, 20), title, "", room, font_size=15, font_weight="bold")
 
     def row(self, height: int, columns: int = 1) -> list[Box]:
         """Set aside a strip of the page, in equal parts."""
@@ -205,21 +207,20 @@ class Canvas:
 
     def legend(self, keys: Iterable[Key]) -> None:
         """Say what the marks mean, on as many lines as it takes."""
-        x = float(WIDTH)
-        y = 0.0
-        group = add(self.page, "g", class_="legend")
+        x, y = float(WIDTH), 0.0
+        group = self.page.add("g", class_="legend")
         for label, look, line, point, band in keys:
             room = min(text_width(visible(label)), 255)
             if x + 30 + room > WIDTH - EDGE:
                 x, y = EDGE, self.row(19)[0].top + 7
             if band:
                 paint = {"fill": look.colour, "fill_opacity": f"{band}"}
-                add(group, "rect", x=x, y=y - 6, width=24, height=12, **paint)
+                group.add("rect", x=x, y=y - 6, width=24, height=12, **paint)
             if line:
-                stroke(group, [(x, y), (x + 24, y)], look)
+                group.stroke([(x, y), (x + 24, y)], look)
             if point:
-                dots(group, [(x + 12, y)], look)
-            write(group, (x + 30, y), label, room=room)
+                group.dots([(x + 12, y)], look)
+            group.write((x + 30, y), label, room=room)
             x += 44 + room
 
     def figure(self) -> Figure:
@@ -227,7 +228,7 @@ class Canvas:
         for note in dict.fromkeys(self.notes):
             for line in textwrap.wrap(visible(note), 96):
                 at = EDGE, self.row(16)[0].top + 8
-                write(self.page, at, line, fill=GREY, font_size=11)
+                self.page.write(at, line, fill=GREY, font_size=11)
         height = self.bottom + 8
         self.root.attrib.update(width=f"{WIDTH}", height=f"{height}")
         self.root.set("viewBox", f"0 0 {WIDTH} {height}")

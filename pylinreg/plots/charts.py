@@ -20,11 +20,8 @@ from pylinreg.plots.canvas import (
     Figure,
     Key,
     Style,
-    dots,
-    stroke,
     style,
     text_width,
-    write,
 )
 from pylinreg.plots.panel import GUIDE, Panel
 from pylinreg.plots.scales import Axis, drawable
@@ -76,14 +73,8 @@ def line_plot(
     for label in (label for label in series if label in rest - joined):
         raise InputError(f"series {label!r} would not show; add it to points or lines")
     keys = [
-        Key(
-            str(label),
-            style(k),
-            label in joined,
-            label in dotted,
-            _SHADE * (label in shaded),
-        )
-        for k, label in enumerate(series)
+        Key(str(x), style(k), x in joined, x in dotted, _SHADE * (x in shaded))
+        for k, x in enumerate(series)
     ]
     canvas = Canvas(str(title) or f"{y_name} against {x_name}")
     canvas.legend(key for key in keys if key.label)
@@ -152,9 +143,7 @@ def coefficient_plot(fit: Model, level: float = 0.95) -> Figure:
     ends = [(nan, nan)] * len(fit.names)
     if isinstance(fit, Fit):
         ends = list(fit.confidence_intervals(level))
-    rows = [
-        (name, w, *pair) for name, w, pair in zip(fit.names, fit.coefficients, ends)
-    ]
+    rows = list(zip(fit.names, fit.coefficients, *zip(*ends)))
     sure = ends[0][0] == ends[0][0]
     canvas = Canvas("Coefficients" + f", with {100 * level:.10g}% intervals" * sure)
     if len(rows) > 1 and rows[0][0] == INTERCEPT:
@@ -166,15 +155,15 @@ def coefficient_plot(fit: Model, level: float = 0.95) -> Figure:
     values = [0, *chain.from_iterable(row[1:] for row in rows)]
     panel = Panel(canvas, Axis("estimate", values), None, box)
     [zero] = panel.x([0])
-    stroke(panel.marks, [(zero, box.top), (zero, box.bottom)], GUIDE)
+    panel.marks.stroke([(zero, box.top), (zero, box.bottom)], GUIDE)
     for k, ((name, *numbers), text) in enumerate(zip(rows, texts)):
         y = panel.frame.top + 16 + _ROW * k
         (x, low, high) = panel.x(numbers)
-        write(panel.group, (left - 8, y), name, "end", 170)
-        write(panel.group, (right - 2, y), text, room=250)
+        panel.group.write((left - 8, y), name, "end", 170)
+        panel.group.write((right - 2, y), text, room=250)
         if low <= high:
-            stroke(panel.marks, [(low, y), (high, y)], style(0))
-        dots(panel.marks, [(x, y)], style(0))
+            panel.marks.stroke([(low, y), (high, y)], style(0))
+        panel.marks.dots([(x, y)], style(0))
     return canvas.figure()
 
 
@@ -198,11 +187,9 @@ def penalty_plot(path: PenaltyPath) -> Figure:
     fits = sorted(path.fits, key=lambda fit: fit.penalty)
     penalties, first = [fit.penalty for fit in fits], fits[0]
     slopes = zip(*(fit.standardized_coefficients for fit in fits))
-    ranked = sorted(
-        zip(first.encoder.names, slopes), key=lambda s: -max(map(abs, s[1]))
-    )
-    named = ranked[: len(COLOURS)]
-    rest = ranked[len(COLOURS) : _MOST_PATHS]
+    ranked = list(zip(first.encoder.names, slopes))
+    ranked.sort(key=lambda pair: -max(map(abs, pair[1])))
+    named, rest = ranked[: len(COLOURS)], ranked[len(COLOURS) : _MOST_PATHS]
     canvas, other = Canvas(f"{first.method.title()} path"), Style("#bbb", width=1)
     keys = [Key(name, style(k)) for k, (name, _) in enumerate(named)]
     canvas.legend(keys + [Key(f"{len(rest)} more", other)] * bool(rest))

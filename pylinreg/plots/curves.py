@@ -7,7 +7,7 @@ as rows are added. The wide one is where a new *point* may be, and does not.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, compress
 from math import isfinite
 from typing import Any, NamedTuple, Union
@@ -16,16 +16,9 @@ from pylinreg.exact.columns import exact
 from pylinreg.fitting.descent.path import Path
 from pylinreg.fitting.fit import Fit, Intervals
 from pylinreg.fitting.model import LinearModel
+from pylinreg.fitting.outliers import HuberFit
 from pylinreg.fitting.varying_sigma import ScaleFit
-from pylinreg.plots.canvas import (
-    GREY,
-    MAX_SERIES,
-    Canvas,
-    Figure,
-    Key,
-    Style,
-    style,
-)
+from pylinreg.plots.canvas import DATA, MAX_SERIES, Canvas, Figure, Key, Style, style
 from pylinreg.plots.panel import Panel
 from pylinreg.plots.scales import Axis, drawable, evenly
 from pylinreg.plots.subjects import (
@@ -36,6 +29,7 @@ from pylinreg.plots.subjects import (
     check_rows,
     inputs_of,
     is_guess,
+    labels_of,
     listed,
     unsuited,
 )
@@ -45,28 +39,82 @@ from pylinreg.support.errors import ConvergenceError, InputError
 from pylinreg.support.inputs import check_coefficients
 from pylinreg.support.kinds import Numbers
 from pylinreg.support.report import number
-from pylinreg.support.values import check_share, check_whole, listing
+from pylinreg.support.values import check_share, listing
 from pylinreg.tables.coding import level_name
 
-NEEDS = (
-    "its rows, one numeric input, "
-    f"and at most one category of up to {MAX_SERIES} levels"
-)
+NEEDS = "its rows, one numeric input, and at most one category"
+NEEDS += f" of up to {MAX_SERIES} levels"
 _MOST_RESIDUALS = 500
 _MOST_BANDS = 4  # levels; more bands than this hide each other
+_JOINED = "The model is undefined between some rows; lines join them."
 Line = Union[Model, ConvergenceError, Numbers]
 
 
 class Group(NamedTuple):
-    """The rows of one level, and new rows at which to draw its curve."""
+    """The rows of one level, and the `grid` of x on which to draw its curve."""
 
-    label: str
-    look: Style
+    key: Key
+    level: dict[str, Any]  # by the category's name; empty if there is none
     xs: Column
     ys: Column
     grid: Column
-    new: dict[str, Any]
-    smooth: bool  # whether the grid goes between the rows
+
+    def at(self, encoder: Encoder, xs: Column) -> OwnInputs:
+        """New rows of this level."""
+        fixed = {name: [level] * len(xs) for name, level in self.level.items()}
+        return OwnInputs({name: fixed.get(name, xs) for name in encoder.inputs})
+
+
+class Scatter:
+    """A page for the rows over one numeric input, in a group for each level."""
+
+    def __init__(self, inputs: Inputs, title: str = "", curved: bool = False) -> None:
+        [name], (X, y, _), self.inputs = inputs.numeric, inputs.data, inputs
+        by = "".join(f", by {category}" for category in inputs.levels)
+        self.canvas = Canvas(f"{title}{X.encoder.response} against {name}{by}")
+        self.xs, self.ys = drawable(inputs.column(name)), drawable(y)
+        if inputs.levels:
+            self.groups = list(self._levels())
+            self.keys = [group.key for group in self.groups]
+        else:
+            a, b = ([exact(x).integers for x in c] for c in (X.columns, X.inputs))
+            steps = 300 if curved or a != b else 40  # fewer for a straight line
+            self.keys = [DATA, Key("fit", style(0))]
+            self.groups = [self._group(self.keys[1], {}, self.xs, self.ys, steps)]
+
+    def _levels(self) -> Iterator[Group]:
+        [(name, levels)] = self.inputs.levels.items()
+        for k, level in enumerate(levels):
+            ours = [value == level for value in self.inputs.column(name)]
+            xs, ys = list(compress(self.xs, ours)), list(compress(self.ys, ours))
+            key = Key(level_name(level), style(k), point=True)
+            yield self._group(key, {name: level}, xs, ys, max(30, 300 // len(levels)))
+
+    def _group(self, key: Key, level: Any, xs: Column, ys: Column, steps: int) -> Group:
+        """Its grid has equal steps; or the rows' own x, if need be."""
+        group = Group(key, level, xs, ys, evenly(xs or self.xs, steps))
+        encoder = self.inputs.data.X.encoder
+        try:
+            encoder.encode(group.at(encoder, group.grid))
+        except UNDEFINED:
+            self.canvas.notes.append(_JOINED)
+            seen = sorted(set(self.inputs.column(self.inputs.numeric[0])))
+            places = dict.fromkeys(evenly(range(len(seen)), steps))
+            return group._replace(grid=[seen[k] for k in places])
+        return group
+
+    def panel(self, heights: Iterable[float]) -> Panel:
+        """Axes for the rows and the curves. A wild curve may not squash the rows."""
+        inputs, low, high = self.inputs, min(self.ys), max(self.ys)
+        reach = 2 * (float(high) - float(low)) or float("inf")
+        near = [h for h in heights if float(low) - reach <= h <= float(high) + reach]
+        y = Axis(inputs.data.X.encoder.response, [low, high, *near])
+        return Panel(self.canvas, Axis(inputs.title(inputs.numeric[0]), self.xs), y)
+
+    def draw_rows(self, panel: Panel) -> None:
+        most = max(500, MAX_POINTS // len(self.groups))
+        for group, key in zip(self.groups, self.keys):
+            panel.points(group.xs, group.ys, key.look, most)
 
 
 def fit_plot(
@@ -93,51 +141,51 @@ def fit_plot(
         return _several(result, residuals, data)
     if not (inputs and inputs.is_curve and isinstance(result, (Fit, LinearModel))):
         raise unsuited("fit_plot", f"a model with {NEEDS}", result)
-    groups, canvas = groups_of(inputs), Canvas(subject_of(inputs))
-    curves = [result.predict(group.new) for group in groups]
+    scatter = Scatter(inputs)
+    groups, canvas = scatter.groups, scatter.canvas
+    curves = [_predict(result, group, group.grid) for group in groups]
     bands = [_bands(result, g, level, len(groups), canvas.notes) for g in groups]
-    shade = Style(GREY) if inputs.levels else groups[0].look
+    shade = DATA.look if inputs.levels else style(0)
     shades = {"confidence": 0.28, "prediction": 0.11}
     keys = [
         Key(f"{100 * level:.10g}% {kind} band", shade, line=False, band=shades[kind])
         for kind in bands[0]
     ]
-    canvas.legend(keys_of(groups) + keys)
+    canvas.legend(scatter.keys + keys)
     ends = (end for each in bands for band in each.values() for end in chain(*band))
-    panel = panel_for(canvas, inputs, groups, chain(*curves, ends))
+    panel = scatter.panel(chain(*curves, ends))
     for group, each in zip(groups, bands):
         for kind, band in each.items():
-            panel.band(group.grid, band, group.look, shades[kind])
+            panel.band(group.grid, band, group.key.look, shades[kind])
         if residuals:
-            _draw_residuals(panel, group, result, group.look)
-    draw_rows(panel, groups)
+            _draw_residuals(panel, group, result, group.key.look)
+    scatter.draw_rows(panel)
     for group, curve in zip(groups, curves):
-        panel.line(group.grid, curve, group.look)
+        panel.line(group.grid, curve, group.key.look)
     return canvas.figure()
 
 
 def _several(given: Any, residuals: bool, data: XY | None) -> Figure:
-    lines = [getattr(line, "path", None) or line for line in listed(given, is_guess)]
-    check_whole(len(lines), "the number of lines", 1, MAX_SERIES)
+    lines = listed(given, is_guess, "line")
     for line in lines:
         if not (isinstance(line, (Fit, LinearModel)) or is_guess(line)):
             raise unsuited("fit_plot", "fits, descents or guesses like (1, 1)", line)
     inputs = inputs_of(check_rows(data, lines, "fit_plot"))
     if not (inputs and inputs.is_curve) or inputs.levels:
         raise InputError("several lines need one numeric input, and no category")
-    [group], encoder = groups_of(inputs, curved=True), inputs.data.X.encoder
-    models = [_model(line, encoder) for line in lines]
-    labels = given if isinstance(given, Mapping) else map(_label, lines)
-    keys = [Key(str(label), style(k)) for k, label in enumerate(labels)]
-    canvas = Canvas(subject_of(inputs))
-    canvas.legend([keys_of([group])[0], *keys])
+    scatter = Scatter(inputs, curved=True)
+    [group], canvas = scatter.groups, scatter.canvas
+    models = [_model(line, inputs.data.X.encoder) for line in lines]
+    labels = labels_of(given, list(map(_label, lines)), "line")
+    keys = [Key(label, style(k)) for k, label in enumerate(labels)]
+    canvas.legend([DATA, *keys])
     curves = [_predict(model, group, group.grid) for model in models]
-    panel = panel_for(canvas, inputs, [group], chain(*curves))
+    panel = scatter.panel(chain(*curves))
     for k, (model, key) in enumerate(zip(models, keys) if residuals else ()):
         _draw_residuals(panel, group, model, key.look, 3 * (k - (len(keys) - 1) / 2))
     for curve, key in zip(curves, keys):
         panel.line(group.grid, curve, key.look)
-    draw_rows(panel, [group])
+    scatter.draw_rows(panel)
     return canvas.figure()
 
 
@@ -164,19 +212,22 @@ def _model(line: Any, encoder: Encoder) -> Model:
 
 
 def _label(line: Any) -> str:
+    if is_guess(line):
+        return f"Guess ({', '.join(number(float(w), 4) for w in line)})"
+    method = "Huber" if isinstance(line, HuberFit) else getattr(line, "method", "Fit")
     if isinstance(line, Path):
-        return f"{line.method}, {line.loss.name} loss"
-    if isinstance(line, (Fit, LinearModel)):
-        kind = "Least squares" if isinstance(line, Fit) else getattr(line, "method", "")
-        return line.encoder.formula or kind.capitalize() or "Fit"
-    return f"Guess ({', '.join(number(float(w), 4) for w in line)})"
+        method += f", {line.loss.name} loss"
+    elif isinstance(line, Fit):
+        method = "Weighted" if line.weighted else "Least squares"
+    formula, where = line.encoder.formula, line.encoder.where
+    if formula and method == "Least squares":
+        method = ""  # it goes without saying
+    parts = method[:1].upper() + method[1:], formula, where and f"where {where}"
+    return ", ".join(filter(None, parts))
 
 
 def _predict(model: Model, group: Group, xs: Column) -> Sequence[float]:
-    if not group.label:
-        return model.predict(OwnInputs({model.encoder.inputs[0]: xs}))
-    x, (name, levels) = next(iter(group.new)), list(group.new.items())[1]
-    return model.predict(OwnInputs({x: xs, name: levels[:1] * len(xs)}))
+    return model.predict(group.at(model.encoder, xs))
 
 
 def _draw_residuals(
@@ -196,7 +247,8 @@ def _bands(
 ) -> dict[str, Intervals]:
     if not isinstance(fit, Fit) or groups > _MOST_BANDS:
         return {}
-    if not all(map(isfinite, chain(*(mean := fit.mean_intervals(group.new, level))))):
+    new = group.at(fit.encoder, group.grid)
+    if not all(map(isfinite, chain(*(mean := fit.mean_intervals(new, level))))):
         notes.append("No bands: the standard errors are undefined.")
         return {}
     bands = {"confidence": mean}
@@ -205,74 +257,5 @@ def _bands(
     elif isinstance(fit, ScaleFit) and not fit.scale_in_inputs:
         notes.append("No prediction band: sigma depends on a column that is not drawn.")
     elif groups == 1:
-        bands["prediction"] = fit.prediction_intervals(group.new, level)
+        bands["prediction"] = fit.prediction_intervals(new, level)
     return bands
-
-
-def subject_of(inputs: Inputs) -> str:
-    by = "".join(f", by {name}" for name in inputs.levels)
-    return f"{inputs.data.X.encoder.response} against {inputs.numeric[0]}{by}"
-
-
-def groups_of(inputs: Inputs, curved: bool = False) -> list[Group]:
-    xs = drawable(inputs.column(inputs.numeric[0]))
-    ys = drawable(inputs.data.y)
-    if not inputs.levels:
-        X = inputs.data.X
-        ours, given = ([exact(x).integers for x in c] for c in (X.columns, X.inputs))
-        steps = 300 if curved or ours != given else 40
-        return [Group("", style(0), xs, ys, *_grid(inputs, xs, steps, {}))]
-    [(name, levels)], groups = inputs.levels.items(), []
-    for k, level in enumerate(levels):
-        ours = [value == level for value in inputs.column(name)]
-        x, y = list(compress(xs, ours)), list(compress(ys, ours))
-        grid = _grid(inputs, x or xs, max(30, 300 // len(levels)), {name: level})
-        groups.append(Group(level_name(level), style(k), x, y, *grid))
-    return groups
-
-
-def _grid(
-    inputs: Inputs, xs: Column, steps: int, fixed: dict[str, Any]
-) -> tuple[Column, dict[str, Any], bool]:
-    """Equal steps across xs; or the rows' own x, if the model is undefined between."""
-    [name], grid = inputs.numeric, evenly(xs, steps)
-
-    def rows(values: Column) -> dict[str, Any]:
-        others = {key: [x] * len(values) for key, x in fixed.items()}
-        return OwnInputs({name: values, **others})
-
-    try:
-        inputs.data.X.encoder.encode(rows(grid))
-    except UNDEFINED:
-        seen = sorted(set(inputs.column(name)))
-        grid = [seen[k] for k in dict.fromkeys(evenly(range(len(seen)), steps))]
-        return grid, rows(grid), False
-    return grid, rows(grid), True
-
-
-def keys_of(groups: list[Group]) -> list[Key]:
-    if groups[0].label:
-        return [Key(group.label, group.look, point=True) for group in groups]
-    return [Key("data", Style(GREY), False, True), Key("fit", groups[0].look)]
-
-
-def panel_for(
-    canvas: Canvas, inputs: Inputs, groups: list[Group], heights: Iterable[float]
-) -> Panel:
-    """Axes for the rows and the curves. A wild curve may not squash the rows flat."""
-    if not all(group.smooth for group in groups):
-        canvas.notes.append(
-            "The model is undefined between some rows; lines join them."
-        )
-    ys = [y for group in groups for y in group.ys]
-    low, high = min(ys), max(ys)
-    reach = 2 * (float(high) - float(low)) or float("inf")
-    near = [h for h in heights if float(low) - reach <= h <= float(high) + reach]
-    x = Axis(inputs.numeric[0], [x for group in groups for x in group.xs])
-    return Panel(canvas, x, Axis(inputs.data.X.encoder.response, [low, high, *near]))
-
-
-def draw_rows(panel: Panel, groups: list[Group]) -> None:
-    for group in groups:
-        look = group.look if group.label else Style(GREY)
-        panel.points(group.xs, group.ys, look, max(500, MAX_POINTS // len(groups)))

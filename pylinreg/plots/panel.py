@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from typing import Any
-from xml.etree.ElementTree import Element
 
 from pylinreg.plots.canvas import (
     FAINT,
@@ -12,29 +11,23 @@ from pylinreg.plots.canvas import (
     GREY,
     Box,
     Canvas,
+    Layer,
     Point,
     Style,
-    add,
     coordinates,
-    dots,
-    stroke,
     text_width,
-    write,
 )
 from pylinreg.plots.scales import Axis, Scale, Ticks
-from pylinreg.plots.thinning import (
-    MAX_CORNERS,
-    MAX_POINTS,
-    SKIPPED,
-    THINNED,
-    merge_columns,
-    thin_points,
-)
+from pylinreg.plots.thinning import MAX_POINTS, SKIPPED, merge_columns, thin_points
 from pylinreg.support.design import Column
 
 GRID = Style(FAINT, width=1)
 GUIDE = Style(GREY, "4 3", width=1)
-_HALO: dict[str, Any] = {"stroke": "#fff", "stroke_width": 3, "paint_order": "stroke"}
+_LABEL: dict[str, Any] = {"class_": "label", "font_size": 11}
+_LABEL.update(stroke="#fff", stroke_width=3, paint_order="stroke")  # a halo
+_MAX_CORNERS = 2500  # in one line: more than four for each column of pixels
+_THINNED = "Thinned for drawing: crowded points are sampled, and outliers are kept."
+_NO_PLACE = "Values of 0 or less have no place on a log scale, and are left out."
 
 
 def spaced_ticks(scale: Scale) -> Ticks:
@@ -48,12 +41,12 @@ def spaced_ticks(scale: Scale) -> Ticks:
 
 
 def name_axis(
-    parent: Element, at: Point, name: str, ticks: Ticks, room: float, angle: int = 0
+    parent: Layer, at: Point, name: str, ticks: Ticks, room: float, angle: int = 0
 ) -> None:
     """Write an axis's name, and after it any offset, which is never shortened."""
     turn = f"rotate({angle} {coordinates([at])})" if angle else ""
     room = max(room - text_width(ticks.suffix), 3 * FONT)
-    element = write(parent, at, name, "middle", room, class_="name", transform=turn)
+    element = parent.write(at, name, "middle", room, class_="name", transform=turn)
     element.text = f"{element.text}{ticks.suffix}"
 
 
@@ -66,7 +59,7 @@ class Panel:
         left, top, right, bottom = box or canvas.row(370)[0]
         top, bottom = top + 6, bottom - 46
         self.canvas = canvas
-        self.group = add(canvas.page, "g", class_="panel")
+        self.group = canvas.page.add("g", class_="panel")
         self._taken: list[Box] = []  # by labels
         if y is not None:
             self.y = Scale(y, bottom, top)
@@ -75,20 +68,20 @@ class Panel:
         self.x = Scale(x, left, self.frame.right)
         self._draw_x()
         size = {"width": self.frame.right - left, "height": float(bottom - top)}
-        add(self.group, "rect", x=left, y=top, fill="none", stroke=GREY, **size)
+        self.group.add("rect", x=left, y=top, fill="none", stroke=GREY, **size)
         # Figures may share a page, so equal names must stand for equal rectangles.
         name = "frame" + "-".join(f"{side:.1f}" for side in self.frame)
-        add(add(self.group, "clipPath", id=name), "rect", x=left, y=top, **size)
-        self.marks = add(self.group, "g", class_="marks", clip_path=f"url(#{name})")
+        self.group.add("clipPath", id=name).add("rect", x=left, y=top, **size)
+        self.marks = self.group.add("g", class_="marks", clip_path=f"url(#{name})")
 
     def _draw_y(self, edge: float, right: float) -> float:
         height = self.y.start - self.y.end
-        group = add(self.group, "g", class_="y")
+        group = self.group.add("g", class_="y")
         ticks = self.y.ticks(max(5, int(height / 30)))
         left = edge + 24 + max(map(text_width, ticks.labels))
         for y, label in zip(ticks.pixels, ticks.labels):
-            stroke(group, [(left, y), (right, y)], GRID)
-            write(group, (left - 6, y), label, "end")
+            group.stroke([(left, y), (right, y)], GRID)
+            group.write((left - 6, y), label, "end")
         at = edge + 5, self.y.end + height / 2
         name_axis(group, at, self.y.axis.name, ticks, height + 12, angle=-90)
         return left
@@ -96,23 +89,19 @@ class Panel:
     def _draw_x(self) -> None:
         left, top, right, bottom = self.frame
         ticks = spaced_ticks(self.x)
-        group = add(self.group, "g", class_="x")
+        group = self.group.add("g", class_="x")
         for x, label in zip(ticks.pixels, ticks.labels):
-            stroke(group, [(x, top), (x, bottom)], GRID)
+            group.stroke([(x, top), (x, bottom)], GRID)
             if x + text_width(label) / 2 < right + 27:
-                write(group, (x, bottom + 13), label, "middle")
+                group.write((x, bottom + 13), label, "middle")
         at = (left + right) / 2, bottom + 32
         name_axis(group, at, self.x.axis.name, ticks, right - left)
 
     def pixels(self, xs: Column, ys: Column) -> list[Point]:
         """Where some values land. Those that have no place are left out."""
-        if any(
-            s.positive and min(v, default=1) <= 0
-            for s, v in [(self.x, xs), (self.y, ys)]
-        ):
-            self.canvas.notes.append(
-                "Values of 0 or less have no place on a log scale, and are left out."
-            )
+        for scale, values in (self.x, xs), (self.y, ys):
+            if scale.positive and min(values, default=1) <= 0:
+                self.canvas.notes.append(_NO_PLACE)
         return [(x, y) for x, y in zip(self.x(xs), self.y(ys)) if x == x and y == y]
 
     def points(
@@ -121,17 +110,17 @@ class Panel:
         """A mark for each point, or for `most` of them."""
         scatter(self.canvas, self.marks, self.pixels(xs, ys), look, most)
 
-    def line(self, xs: Column, ys: Column, look: Style) -> Element:
+    def line(self, xs: Column, ys: Column, look: Style) -> None:
         """A line through the points, in their order."""
         corners = merge_columns(self.pixels(xs, ys))
-        if len(corners) > MAX_CORNERS:
-            kept = set(thin_points(list(dict.fromkeys(corners)), MAX_CORNERS - 2))
+        if len(corners) > _MAX_CORNERS:
+            kept = set(thin_points(list(dict.fromkeys(corners)), _MAX_CORNERS - 2))
             middle = dict.fromkeys(point for point in corners if point in kept)
             corners = [corners[0], *middle, corners[-1]]
             self.canvas.notes.append(SKIPPED)
         if len(corners) == 1:
-            dots(self.marks, corners, look)
-        return stroke(self.marks, corners, look)
+            self.marks.dots(corners, look)
+        self.marks.stroke(corners, look)
 
     def strokes(
         self, pieces: Iterable[Sequence[Point]], look: Style, aside: float = 0
@@ -141,7 +130,7 @@ class Panel:
         outline = "".join(f"M{piece}" for piece in ends if piece)
         paint = {"stroke": look.colour, "stroke_width": look.width, "fill": "none"}
         move = f"translate({aside})" if aside else ""
-        add(self.marks, "path", class_="strokes", d=outline, transform=move, **paint)
+        self.marks.add("path", class_="strokes", d=outline, transform=move, **paint)
 
     def band(
         self, xs: Column, ends: Sequence[Point], look: Style, opacity: float
@@ -151,14 +140,12 @@ class Panel:
         outline = coordinates(self.pixels(xs, low) + self.pixels(xs, high)[::-1])
         paint = {"fill": look.colour, "fill_opacity": f"{opacity}"}
         edge = {"stroke": look.colour, "stroke_opacity": f"{opacity}"}
-        add(self.marks, "polygon", points=outline, **paint, **edge)
+        self.marks.add("polygon", points=outline, **paint, **edge)
 
     def level(self, y: float) -> None:
         """A dashed line right across."""
-        [height] = self.y([y])
-        stroke(
-            self.marks, [(self.frame.left, height), (self.frame.right, height)], GUIDE
-        )
+        [height], (left, _, right, _) = self.y([y]), self.frame
+        self.marks.stroke([(left, height), (right, height)], GUIDE)
 
     def label(self, x: float, y: float, text: str) -> None:
         """Text beside a point, in the nearest place that is free and in the frame."""
@@ -173,20 +160,10 @@ class Panel:
             if _inside(box, self.frame) and not any(_meet(box, b) for b in self._taken):
                 self._taken.append(box)
                 at = (box.left + box.right) / 2, box.top + 6
-                write(
-                    self.group,
-                    at,
-                    text,
-                    "middle",
-                    class_="label",
-                    font_size=11,
-                    **_HALO,
-                )
+                self.group.write(at, text, "middle", **_LABEL)
                 if abs(at[1] - py) > 6:  # too far to tell whose it is, without a line
-                    edge = box.left if box.left > px else box.right
-                    stroke(
-                        self.group, [(px, py), (edge, at[1])], Style(GREY, width=0.7)
-                    )
+                    edge = box.left if box.left > px else box.right, at[1]
+                    self.group.stroke([(px, py), edge], Style(GREY, width=0.7))
                 return
 
     def keep_clear(self, xs: Column, ys: Column) -> None:
@@ -195,22 +172,20 @@ class Panel:
 
 
 def scatter(
-    canvas: Canvas, parent: Element, pixels: Sequence[Point], look: Style, most: int
+    canvas: Canvas, parent: Layer, pixels: Sequence[Point], look: Style, most: int
 ) -> None:
     """Draw up to `most` points, and own up to it if there were more."""
     kept = thin_points(pixels, most)
     if len(kept) < len(pixels):
-        canvas.notes.append(THINNED)
-    dots(parent, kept, look, 0.75 if len(kept) < 500 else 0.55)
+        canvas.notes.append(_THINNED)
+    parent.dots(kept, look, 0.75 if len(kept) < 500 else 0.55)
 
 
 def _inside(a: Box, b: Box) -> bool:
-    return (
-        b.left < a.left and a.right < b.right and b.top < a.top and a.bottom < b.bottom
-    )
+    across = b.left < a.left and a.right < b.right
+    return across and b.top < a.top and a.bottom < b.bottom
 
 
 def _meet(a: Box, b: Box) -> bool:
-    return (
-        a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
-    )
+    across = a.left < b.right and b.left < a.right
+    return across and a.top < b.bottom and b.top < a.bottom

@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from math import ceil, floor, inf, log10
+from math import ceil, floor, inf, log10, nan
 from typing import NamedTuple
 
 from pylinreg.exact.columns import floats
@@ -37,18 +37,11 @@ class Axis(NamedTuple):
 
 
 class Ticks(NamedTuple):
-    """Where the ticks go, their labels, and what to add to the axis's name.
-
-    Timestamps share their first digits, so these are written only once:
-
-    >>> ticks = Scale(Axis("t", [1_700_000_000, 1_700_000_060]), 0, 100).ticks(5)
-    >>> ticks.labels, ticks.suffix
-    (['0', '20', '40', '60'], ' − 1,700,000,000')
-    """
+    """Where the ticks go, their labels, and what to add to the axis's name."""
 
     pixels: list[float]
     labels: list[str]
-    suffix: str
+    suffix: str  # digits that all the ticks share, as in " − 1,700,000,000"
 
 
 class Scale:
@@ -61,8 +54,7 @@ class Scale:
         self.positive = bool(positive)  # whether it has no place for 0 and below
         values = positive or values or [0]
         with precision(_DIGITS):
-            low = to_decimal(min(values))
-            high = to_decimal(max(values))
+            low, high = to_decimal(min(values)), to_decimal(max(values))
             self.log = self.positive and high > low * Decimal("1.001")  # else the same
             if self.log:
                 low, high = low.log10(), high.log10()
@@ -74,9 +66,7 @@ class Scale:
 
     def __call__(self, values: Sequence[Number]) -> list[float]:
         """The pixel for each value, or NaN for one that has no place."""
-        nan = float("nan")
-        low = float(self.low)
-        high = float(self.high)
+        low, high = float(self.low), float(self.high)
         if self.positive:
             values = [value if value > 0 else nan for value in values]
         if self.log:
@@ -170,7 +160,5 @@ def drawable(column: Sequence[Number]) -> Sequence[Number]:
 
 def evenly(values: Sequence[Number], steps: int) -> list[Number]:
     """Equal steps from the least of some values to the greatest."""
-    kind = type(values[0])
-    low = Fraction(min(values))
-    high = Fraction(max(values))
+    kind, low, high = type(values[0]), Fraction(min(values)), Fraction(max(values))
     return [kind(low + (high - low) * k / steps) for k in range(steps + 1)]

@@ -6,6 +6,7 @@ input, so it is a curve on a flat page.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Union
 
@@ -21,6 +22,7 @@ from pylinreg.support.design import INTERCEPT
 from pylinreg.support.errors import ConvergenceError, InputError
 from pylinreg.support.inputs import Data, check_data
 from pylinreg.support.kinds import Numbers, Predictors
+from pylinreg.support.values import check_whole
 
 XY = tuple[Predictors, Numbers]
 Model = Union[Fit, LinearModel]
@@ -41,6 +43,11 @@ class Inputs(NamedTuple):
         """An input's value in each row."""
         return self.data.X.inputs[self.data.X.encoder.inputs.index(name)]
 
+    def title(self, name: str) -> str:
+        """What to call an input's axis."""
+        is_date = name in getattr(self.data.X.encoder, "dates", ())
+        return f"{name}, in days since 1970-01-01" if is_date else name
+
     @property
     def is_curve(self) -> bool:
         """Whether the model is a curve, or a curve for each of a few levels."""
@@ -60,12 +67,22 @@ def is_guess(value: object) -> bool:
     return len(value) > 0 and all(map(is_number, value))
 
 
-def listed(given: Any, is_one: Callable[[Any], bool]) -> list[Any]:
+def listed(given: Any, is_one: Callable[[Any], bool], what: str) -> list[Any]:
     """The things to draw, from one of them, a list, or a dict from label to one."""
     if isinstance(given, Mapping):
-        return list(given.values())
-    several = isinstance(given, (list, tuple)) and not is_one(given)
-    return list(given) if several else [given]
+        given = given.values()
+    elif is_one(given) or not isinstance(given, (list, tuple)):
+        given = [given]
+    check_whole(len(given), f"the number of {what}s", 1, MAX_SERIES)
+    return [getattr(thing, "path", None) or thing for thing in given]  # from an error
+
+
+def labels_of(given: object, usual: list[str], word: str) -> list[str]:
+    """A dict's own labels, or else the usual ones, numbered where they repeat."""
+    if isinstance(given, Mapping):
+        return list(map(str, given))
+    uses = Counter(usual)
+    return [x + f" ({word} {k})" * (uses[x] > 1) for k, x in enumerate(usual, 1)]
 
 
 def check_rows(data: XY | None, results: Sequence[Any], picture: str) -> Data:

@@ -22,12 +22,9 @@ from pylinreg.plots.canvas import (
     Key,
     Point,
     Style,
-    add,
     coordinates,
-    stroke,
     style,
     text_width,
-    write,
 )
 from pylinreg.plots.panel import GRID, name_axis, scatter
 from pylinreg.plots.scales import Axis, Scale, drawable, evenly
@@ -61,39 +58,36 @@ class _View:
         at, page = self.at, self.page
         right, left, up = (scale.ticks(k) for scale, k in zip(self.scales, (5, 5, 6)))
         for a, label in zip(right.pixels, right.labels):
-            stroke(page, [at(a, 0, 0), at(a, 1, 0), at(a, 1, 1)], GRID)
-            write(page, at(a, -0.03, -0.035), label)
+            page.stroke([at(a, 0, 0), at(a, 1, 0), at(a, 1, 1)], GRID)
+            page.write(at(a, -0.03, -0.035), label)
         for b, label in zip(left.pixels, left.labels):
-            stroke(page, [at(0, b, 0), at(1, b, 0), at(1, b, 1)], GRID)
-            write(page, at(-0.02, b, -0.035), label, "end")
+            page.stroke([at(0, b, 0), at(1, b, 0), at(1, b, 1)], GRID)
+            page.write(at(-0.02, b, -0.035), label, "end")
         for c, label in zip(up.pixels, up.labels):
-            stroke(page, [at(0, 1, c), at(1, 1, c), at(1, 0, c)], GRID)
-            write(page, at(-0.025, 1, c + 0.015), label, "end")
-        stroke(page, [at(0, 1, 0), at(1, 1, 0), at(1, 0, 0)], GRID)
-        stroke(page, [at(1, 1, 0), at(1, 1, 1), at(0, 1, 1)], GRID)
-        stroke(page, [at(1, 1, 1), at(1, 0, 1), at(1, 0, 0)], GRID)
+            page.stroke([at(0, 1, c), at(1, 1, c), at(1, 0, c)], GRID)
+            page.write(at(-0.025, 1, c + 0.015), label, "end")
+        page.stroke([at(0, 1, 0), at(1, 1, 0), at(1, 0, 0)], GRID)
+        page.stroke([at(1, 1, 0), at(1, 1, 1), at(0, 1, 1)], GRID)
+        page.stroke([at(1, 1, 1), at(1, 0, 1), at(1, 0, 0)], GRID)
         edges = [at(0, 1, 1), at(0, 1, 0), at(0, 0, 0), at(1, 0, 0)]
-        stroke(page, edges, Style(GREY, width=1))
+        page.stroke(edges, Style(GREY, width=1))
         names = [scale.axis.name for scale in self.scales]
         drop = [0.12 + max(map(text_width, t.labels)) / 450 for t in (right, left)]
-        name_axis(
-            page, at(0.6, 0, -drop[0] - 0.04), names[0], right, 270, _angle(*_RIGHT)
-        )
-        name_axis(
-            page, at(0, 0.7, -drop[1] - 0.14), names[1], left, 210, _angle(*_LEFT)
-        )
+        below = at(0.6, 0, -drop[0] - 0.04), at(0, 0.7, -drop[1] - 0.14)
+        name_axis(page, below[0], names[0], right, 270, _angle(*_RIGHT))
+        name_axis(page, below[1], names[1], left, 210, _angle(*_LEFT))
         name_axis(page, (26, at(0, 1, 0.5)[1]), names[2], up, 300, -90)
 
     def draw_tiles(self, corners: Sequence[Point]) -> None:
         colour, side = style(0).colour, _TILES + 1
         paint = {"fill": colour, "fill_opacity": "0.22", "stroke_opacity": "0.45"}
-        group = add(
-            self.page, "g", class_="plane", stroke=colour, stroke_width=0.6, **paint
+        group = self.page.add(
+            "g", class_="plane", stroke=colour, stroke_width=0.6, **paint
         )
         for i, j in product(range(_TILES), repeat=2):
             tile = [corners[i * side + j + k] for k in (0, 1, side + 1, side)]
             if not any(isnan(y) for _, y in tile):
-                add(group, "polygon", points=coordinates(tile))
+                group.add("polygon", points=coordinates(tile))
 
 
 def _angle(x: float, y: float) -> int:
@@ -109,28 +103,22 @@ def plane_plot(fit: Model) -> Figure:
     """
     inputs = inputs_of(fit)
     if not (inputs and inputs.is_surface):
-        raise unsuited(
-            "plane_plot", "two numeric inputs, no category, and the rows", fit
-        )
-    names = inputs.numeric
-    X = inputs.data.X
-    y = drawable(inputs.data.y)
+        needs = "two numeric inputs, no category, and the rows"
+        raise unsuited("plane_plot", needs, fit)
+    names, X, y = inputs.numeric, inputs.data.X, drawable(inputs.data.y)
     columns = [drawable(inputs.column(name)) for name in names]
     grid = list(zip(*product(*(evenly(column, _TILES) for column in columns))))
     heights = _heights(fit, names, grid)
     fitted = fit.predict(X)
     canvas = Canvas(f"{X.encoder.response} against {names[0]} and {names[1]}")
-    above, below = (
-        Key(f"data {w} it", s, False, True)
-        for w, s in [("above", _ABOVE), ("below", _BELOW)]
-    )
+    above = Key("data above it", _ABOVE, line=False, point=True)
+    below = Key("data below it", _BELOW, line=False, point=True)
     canvas.legend([Key("fit", style(0), line=False, band=0.3), above, below])
     if any(map(isnan, heights)):
         canvas.notes.append("The surface is left out where the model is undefined.")
-    floor = [_rising(Axis(*pair), heights) for pair in zip(names, grid)]
-    view = _View(
-        canvas, [*floor, Scale(Axis(X.encoder.response, [*y, *heights]), 0, 1)]
-    )
+    floor = [_rising(Axis(inputs.title(x), g), heights) for x, g in zip(names, grid)]
+    up = Scale(Axis(X.encoder.response, [*y, *heights]), 0, 1)
+    view = _View(canvas, [*floor, up])
     view.draw_box()
     stems = list(zip(view.pixels(*columns, y), view.pixels(*columns, fitted)))
     _draw_rows(canvas, [(p, q) for p, q in stems if p[1] > q[1]], _BELOW, len(y))
@@ -163,6 +151,6 @@ def _draw_rows(
     """Points, each tied to the plane by its residual unless there are too many."""
     if rows <= _MOST_STEMS:
         for stem in stems:
-            stroke(canvas.page, stem, look._replace(width=0.7))
+            canvas.page.stroke(stem, look._replace(width=0.7))
     look = look if rows <= _MOST_STEMS else look._replace(outline="")
     scatter(canvas, canvas.page, [point for point, _ in stems], look, MAX_POINTS // 2)

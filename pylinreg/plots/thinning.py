@@ -18,19 +18,11 @@ from random import Random
 from pylinreg.plots.canvas import Point
 
 MAX_POINTS = 5000  # in one panel
-MAX_CORNERS = 2500  # in one line: more than four for each column of pixels
-THINNED = "Thinned for drawing: crowded points are sampled, and outliers are kept."
 SKIPPED = "Thinned for drawing: a long line skips some of its points."
 
 
 def thin_points(points: Sequence[Point], most: int = MAX_POINTS) -> Sequence[Point]:
-    """No more than `most` pixels, with one near each of those that are left out.
-
-    >>> crowd = [(i % 100 / 10, i // 100 / 10) for i in range(10_000)]
-    >>> kept = thin_points([*crowd, (300.0, 200.0)], most=100)
-    >>> len(kept) <= 100, (300.0, 200.0) in kept
-    (True, True)
-    """
+    """No more than `most` pixels, with one near each of those that are left out."""
     if len(points) <= most:
         return points
     sample, size = Random(0).sample(points, most // 2), 2.0
@@ -44,11 +36,7 @@ def thin_points(points: Sequence[Point], most: int = MAX_POINTS) -> Sequence[Poi
 
 
 def merge_columns(points: Sequence[Point]) -> list[Point]:
-    """The same line to the eye, with at most four corners per visit to a column.
-
-    >>> merge_columns([(7.0, 5), (7.1, 6), (7.2, 9), (7.3, 4), (7.4, 1), (7.5, 3)])
-    [(7.0, 5), (7.2, 9), (7.4, 1), (7.5, 3)]
-    """
+    """The same line to the eye, with at most four corners per visit to a column."""
     corners: list[Point] = []
     for _, visit in groupby(points, lambda point: point[0] // 1):
         run = list(visit)

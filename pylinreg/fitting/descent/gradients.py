@@ -51,9 +51,15 @@ def numerical_gradient(
     Vector([6.0])
     """
     check_choice(method, "method", NUDGES)
-    w = Vector(floats(check_numbers(point, "the point")))
+    w = _as_point(point)
     form = central_gradient if method == "central" else forward_gradient
     return form(_checked(f), w, _nudges(w, method, step))
+
+
+def _as_point(point: Numbers) -> Vector:
+    if not (numbers := check_numbers(point, "the point")):
+        raise InputError("the point is empty; give a number for each coefficient")
+    return Vector(floats(numbers))
 
 
 def _nudges(w: Vector, method: str, step: float | None = None) -> Vector:
@@ -171,7 +177,7 @@ def check_gradient(
     Component [1] is 4, but should be 8.
     """
     check_function(gradient, "gradient", "w")
-    f, w = _checked(f), Vector(floats(check_numbers(point, "the point")))
+    f, w = _checked(f), _as_point(point)
     claimed = as_gradient(gradient(w), len(w))
     steps = _nudges(w, "central")
     found, rough = (central_gradient(f, w, steps * k) for k in (1, 2))

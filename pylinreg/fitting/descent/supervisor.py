@@ -114,7 +114,7 @@ class Supervisor:
         try:
             w = next(self.descent) if self.per_epoch == 1 else self._take_steps()
             height = self.bowl.height(w)
-        except OverflowError:  # from a loss or a gradient that uses ** or exp
+        except (DivergenceError, OverflowError):  # the second, from ** or exp
             height = inf
         self.trail.append(w)
         self.heights.append(height)
