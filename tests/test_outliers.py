@@ -94,3 +94,8 @@ def test_dropped_rows_and_pickling():
 def test_refusals(X, values, options, message):
     with pytest.raises(plr.PylinregError, match=message):
         plr.huber_regression(X, values, **options)
+
+
+def test_a_scale_that_creeps_toward_zero_ends_in_the_exact_fit():
+    fit = plr.huber_regression([1, 2, 3, 4, 5], [1, 2, 3, 4, 50])
+    assert (fit.coefficients, fit.sigma, fit.weights) == ((0, 1), 0, (1, 1, 1, 1, 0))

@@ -93,7 +93,10 @@ class _Rounds:
                     raise InputError("an outlier is 1e323 times the noise; remove it")
             if _settled(before, weights):
                 return weights
-            before = weights
+            shrinking, before = min(weights) < min(before), weights
+        near = Vector(float(weight > 0.5) for weight in weights)
+        if shrinking and self._fits_exactly(near):  # the scale is creeping toward 0
+            return near
         raise ConvergenceError(
             f"the weights have not settled after {MAX_ROUNDS:,} rounds; use a larger k"
         )
