@@ -8,11 +8,12 @@ decimal mark, which a cell such as "2,5" or "1,234.5" gives away.
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
-from itertools import chain, filterfalse
+from itertools import chain, compress
 from math import isfinite
+from operator import not_
 from typing import Any
 from unicodedata import normalize
 
@@ -226,8 +227,10 @@ class Converter:
             return (Labels if name in self.text else list)(self._labels(name, cells))
         if (values := self._parse(name, cells)) is not None:
             return self._without_codes(name, values)
-        read = self._parse_apart(name, list(filterfalse(is_missing, set(cells))))
-        values = self._without_codes(name, list(map(read.get, cells)))
+        gaps = list(map(is_missing, cells))
+        found = self._parse_apart(name, list(compress(cells, map(not_, gaps))))
+        values = [None if gap else next(found) for gap in gaps]
+        values = self._without_codes(name, values)
         if str not in (types := list(map(type, values))):
             return values
         mixed = Mixed(self._labels(name, cells))
@@ -243,16 +246,19 @@ class Converter:
             return values
         return [None if x in codes else x for x in values]
 
-    def _parse_apart(self, name: str, cells: Texts) -> dict[str, Any]:
+    def _parse_apart(self, name: str, cells: Texts) -> Iterator[Any]:
         """Each cell's value, even with thousands separators, or else its text."""
         if values := self._parse(name, cells):
-            return dict(zip(cells, values))
+            yield from values
+            return
         mark = self.mark or "."
-        numbers = {cell: text for cell in cells if (text := plain(cell, mark, mark))}
-        read = dict(zip(numbers, self._parse(name, [*numbers.values()]) or ()))
-        for cell in set(cells).difference(read):
-            [read[cell]] = self._parse(name, [numbers.get(cell, cell)]) or [tidy(cell)]
-        return read
+        texts = [plain(cell, mark, mark) for cell in cells]
+        numbers = (self._parse(name, list(filter(None, texts))) or [])[::-1]
+        for cell, text in zip(cells, texts):
+            if text and numbers:
+                yield numbers.pop()
+            else:
+                yield from self._parse(name, [text or cell]) or [tidy(cell)]
 
     def _parse(self, name: str, cells: Texts) -> list[Any] | None:
         """Plain finite values, in loops that run in C; None if any cell is not."""
