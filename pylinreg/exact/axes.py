@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.vector import Vector
@@ -23,7 +24,11 @@ class Axes:
                 [*(Vector(t) * (len(X) / pivot).sqrt()), *[0] * (size - len(t))]
                 for t, pivot in zip(solution.directions, solution.pivots)
             )
-        self.vectors = Matrix(combine(self.columns, t).floats() for t in self.recipes)
+
+    @cached_property
+    def vectors(self) -> Matrix:
+        """Each axis, with a value for each row."""
+        return Matrix(combine(self.columns, t).floats() for t in self.recipes)
 
     def coefficients(self, distances: Sequence[float]) -> Vector:
         """The coefficients of X's columns that go so far along each axis."""

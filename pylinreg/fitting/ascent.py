@@ -60,15 +60,27 @@ class Ascent:
         r = combine([exact(self.data.y), *self.axes.columns], factors).floats()
         return Matrix(roots * axis for axis in self.axes.vectors).T, roots * r
 
+    def condensed(self) -> tuple[Matrix, Vector]:
+        """p + 1 rows with the same mean products, which is all that one sigma needs.
+
+        Each axis has a row, for the residuals' part along it. The last is for the rest.
+        """
+        solution, n, p = self.solution, len(self.data.y), len(self.w)
+        Xt_r, _ = solution.moments.select(solution.kept).residual_sums(self.w)
+        with solution.arithmetic():
+            along = self.axes.recipes @ Vector(map(to_decimal, Xt_r)) / n
+            u = floats(Vector([*along, (solution.sse / n).sqrt()]) / self.unit)
+        return Matrix.identity(p + 1)[:, :p] * sqrt(p + 1), Vector(u) * sqrt(p + 1)
+
     def run(self, known: bool = False, Z: Matrix | None = None) -> Iterator[None]:
         """Climb to the top, pausing after each step. With Z, sigma varies."""
-        steps = max(300, 50_000 // len(self.shifts))  # few rows can need many steps
-        varying = Z is not None
+        n, varying = len(self.data.y), Z is not None
+        steps = max(300, 50_000 // n)  # few rows can need many steps
         while not varying or len(self.path) <= steps:
-            X, u = self.standardized()
-            origin, shifts = self.w, self.shifts
+            X, u = self.standardized() if varying else self.condensed()
+            origin, shifts = self.w, self.shifts if varying else 0.0 * u
             base = float(self.solution.moments.log_weights) / 2  # ℓ, for our units
-            base -= len(u) * log_of(self.unit) + fsum(shifts)
+            base -= n * log_of(self.unit) + fsum(shifts)
             points = climb(X, u, 1.0 if known or Z else None, Z, _TOLERANCE, steps)
             if self.path:
                 next(points)  # where we already are
@@ -78,7 +90,7 @@ class Ascent:
                 self.shifts = shifts + list(map(log, sigmas))
                 sigma = float(self.unit) * exp(self.shifts.mean())
                 named = ByName(floats(self.w), self.solution.names)
-                self.path.append(Point(named, sigma, base + height))
+                self.path.append(Point(named, sigma, base + n / len(u) * height))
                 yield
                 if not 1 / _FAR < min(sigmas) <= max(sigmas) < _FAR:
                     break
@@ -97,4 +109,3 @@ class Ascent:
         else:
             with self.solution.arithmetic():
                 self.unit *= to_decimal(exp(self.shifts[0]))
-            self.shifts *= 0.0
