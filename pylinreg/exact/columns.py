@@ -11,7 +11,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, partial, reduce
 from itertools import compress, repeat
-from math import frexp, gcd, hypot, trunc
+from math import frexp, gcd, hypot, inf, trunc
 from operator import add, mod, mul, truediv
 from typing import Any
 
@@ -22,6 +22,7 @@ from pylinreg.support.values import COARSE_BITS, WHOLE_FLOATS, Number, coarse_ro
 
 NOISE = Fraction(4, 2**53)  # a few times the share by which a float may be off
 MAX_DENOMINATOR_BITS = 20_000  # floats need at most 1,074
+_WHOLE, _PLAIN = {int, bool}, {int, bool, float}
 
 
 class ExactColumn(Frozen, Sequence[Number]):
@@ -40,7 +41,9 @@ class ExactColumn(Frozen, Sequence[Number]):
     def __init__(
         self, integers: Iterable[int], denominator: int = 1, rounded: int = False
     ) -> None:
-        fields = vars(self)  # quicker than _set, and columns are made by the thousand
+        fields = (
+            self.__dict__
+        )  # quicker than _set, and columns are made by the thousand
         fields["integers"] = tuple(integers)
         fields["denominator"], fields["rounded"] = denominator, rounded
 
@@ -116,12 +119,11 @@ def exact(values: Sequence[Number]) -> ExactColumn:
     if type(values) is ExactColumn:
         return values
     kinds = set(map(type, values))
-    if kinds <= {int, bool}:
+    if kinds <= _WHOLE:
         return ExactColumn(values)
-    if kinds <= {float, int, bool} and _below_whole_floats(
-        values, norm := hypot(*values)
-    ):
-        if not any(map(mod, values, repeat(1))):
+    norm = hypot(*values) if kinds <= _PLAIN else inf  # it settles the usual case
+    if norm < inf and (norm < WHOLE_FLOATS / 2 or max(map(abs, values)) < WHOLE_FLOATS):
+        if not (values[0] % 1 or any(map(mod, values, repeat(1)))):
             return ExactColumn(map(trunc, values))
         smallest = min(map(abs, values)) or min(map(abs, filter(None, values)))
         if (places := binary_places(smallest)) < 1024 - 53:
@@ -133,11 +135,6 @@ def exact(values: Sequence[Number]) -> ExactColumn:
         column = exact([float(v) if isinstance(v, float) else v for v in values])
         return column.copy_with(rounded=max(column.rounded, coarse_rounding(values)))
     return _from_ratios(values)
-
-
-def _below_whole_floats(values: Sequence[Number], norm: float) -> bool:
-    """The length of the whole column is a quick way to settle the usual case."""
-    return bool(norm < WHOLE_FLOATS / 2 or max(map(abs, values)) < WHOLE_FLOATS)
 
 
 def _from_ratios(values: Sequence[Number]) -> ExactColumn:
@@ -183,7 +180,7 @@ def nonzero(values: Sequence[Number]) -> list[int]:
 
 def floats(values: Sequence[Number]) -> tuple[float, ...]:
     """Any column as floats."""
-    if isinstance(values, ExactColumn):
+    if type(values) is ExactColumn:
         return values.floats()
     return _checked(map(float, values))
 
@@ -200,6 +197,6 @@ def _checked(results: Iterable[float]) -> tuple[float, ...]:
 
 def take(values: Sequence[Any], positions: Iterable[int]) -> Sequence[Any]:
     """Some of a column's values. An exact column stays exact."""
-    if isinstance(values, ExactColumn):
+    if type(values) is ExactColumn:
         return values.copy_with(integers=take(values.integers, positions))
     return tuple([values[i] for i in positions])

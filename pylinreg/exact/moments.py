@@ -17,7 +17,7 @@ from pylinreg.book.standard_errors import total_sum_of_squares
 from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import ExactColumn, exact, floats, take
 from pylinreg.exact.decimals import precision, to_decimal
-from pylinreg.exact.packing import gram
+from pylinreg.exact.packing import Sums, gram
 from pylinreg.support.design import Encoder
 from pylinreg.support.errors import InputError
 from pylinreg.support.frozen import Frozen
@@ -56,15 +56,16 @@ class Moments(Frozen):
             raise InputError("to sum some data, write Moments.of(X, y)")
         X, y, weights = data
         columns = [ExactColumn(repeat(1, len(y))), *map(exact, X.columns), exact(y)]
-        logs = None if weights is None else exact([*map(log, floats(weights))])
+        log_weights = _ZERO
+        if weights:
+            logs = exact([*map(log, floats(weights))])
+            log_weights = Fraction(sum(logs.integers), logs.denominator)
         self._set(
             matrix=gram(columns, None if weights is None else exact(weights)),
             rows=len(y),
             dropped=X.dropped,
             rounded=tuple([column.rounded for column in columns]),
-            log_weights=Fraction(sum(logs.integers), logs.denominator)
-            if logs
-            else _ZERO,
+            log_weights=log_weights,
             weighted=weights is not None,
             encoder=X.encoder,
         )
@@ -126,6 +127,11 @@ class Moments(Frozen):
         """The sums as they were before any group's means were taken out."""
         return self
 
+    def decimal(self, j: int, k: int) -> Decimal:
+        """One sum, as a Decimal of the current precision. Positions count from 0."""
+        sums = self.matrix
+        return sums.decimal(j, k) if type(sums) is Sums else to_decimal(sums[j, k])
+
     def select(self, positions: Sequence[int]) -> Moments:
         """The moments of some columns, and y. Position 0 is the intercept's."""
         chosen = [0, *filter(None, positions), -1]
@@ -181,14 +187,13 @@ class Moments(Frozen):
 
     def _is_possible(self) -> bool:
         """Whether any rows could have these sums: each pivot is an SSE, so ≥ 0."""
-        sums = [tuple(row) for row in self.matrix]
-        used = [k for k, row in enumerate(sums) if any(row)]
+        used = [k for k, row in enumerate(self.matrix) if any(row)]
         if self.rows < 0 or self.dropped < 0 or bool(self.rows) != (0 in used):
             return False
         factors = Elimination()
         with precision(76):
             for k, j in enumerate(used):
-                *row, corner = map(to_decimal, take(sums[j], used[: k + 1]))
+                *row, corner = map(self.decimal, repeat(j), used[: k + 1])
                 # The nudge lifts a pivot of exactly 0 clear of our own rounding.
                 m, pivot = factors.reduce(row, corner * (1 + Decimal("1e-66")))
                 if pivot <= 0:

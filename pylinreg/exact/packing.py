@@ -9,12 +9,15 @@ is wide enough for its total. The functions below do that in base two.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from itertools import accumulate, repeat, tee
 from operator import add, and_, lshift, mul, rshift, sub
 
 from pylinreg.book.exact_sums import table_of_sums
 from pylinreg.book.matrix import Matrix
+from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import ExactColumn, added, take
 from pylinreg.exact.patterns import bands
 
@@ -27,9 +30,30 @@ Columns = Sequence[ExactColumn]
 Lower = list[list[int]]  # the lower half of a symmetric table
 
 
+class Sums(Matrix):
+    """A table of sums in the data's units. A plain fit never makes its Fractions."""
+
+    def __init__(self, lower: Lower, columns: Columns, weights: ExactColumn | None):
+        self.lower, self.bottoms = lower, [column.denominator for column in columns]
+        self.scale = 1 if weights is None else weights.denominator
+
+    @cached_property
+    def rows(self) -> tuple[Vector, ...]:
+        lower = [
+            [Fraction(x, a * b) if x else _ZERO for x, b in zip(row, self.bottoms)]
+            for row, a in zip(self.lower, map(mul, self.bottoms, repeat(self.scale)))
+        ]
+        return Matrix.symmetric(lower).rows
+
+    def decimal(self, j: int, k: int) -> Decimal:
+        """An entry, as a Decimal of the current precision."""
+        top = self.lower[j][k] if k < j else self.lower[k][j]
+        return Decimal(top) / (self.scale * self.bottoms[j] * self.bottoms[k])
+
+
 def gram(columns: Columns, weights: ExactColumn | None = None) -> Matrix:
     """The weighted dot product of every column with every other, as Fractions."""
-    return _in_units(sums_of_products(columns, weights), columns, weights)
+    return Sums(sums_of_products(columns, weights), columns, weights)
 
 
 def sums_of_products(columns: Columns, weights: ExactColumn | None = None) -> Lower:
@@ -89,7 +113,7 @@ def grams_of_draws(
         [sum(map(by_row.__getitem__, rows)) for rows in draws]
         for by_row in map(list, _products(columns, weights, widths, slice(None)))
     ]
-    return (_in_units(_split(t, widths), columns, weights) for t in zip(*totals))
+    return (Sums(_split(t, widths), columns, weights) for t in zip(*totals))
 
 
 def _products(
@@ -109,17 +133,6 @@ def _products(
 def _split(totals: Sequence[int], widths: Sequence[int]) -> Lower:
     slots = (_unpack([total], widths[:k]) for k, total in enumerate(totals, 1))
     return [list(map(next, row)) for row in slots]
-
-
-def _in_units(lower: Lower, columns: Columns, weights: ExactColumn | None) -> Matrix:
-    scale = 1 if weights is None else weights.denominator
-    bottoms = [column.denominator for column in columns]
-    return Matrix.symmetric(
-        [
-            [Fraction(x, scale * a * b) if x else _ZERO for x, b in zip(row, bottoms)]
-            for row, a in zip(lower, bottoms)
-        ]
-    )
 
 
 def quadratic_form(A: Lower, columns: Columns) -> Iterable[int]:

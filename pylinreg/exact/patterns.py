@@ -11,7 +11,7 @@ from pylinreg.book.matrix import Matrix
 from pylinreg.exact.columns import ExactColumn, nonzero, take
 
 _LONG_BITS = 130  # a column of ordinary floats needs about 80
-_MANY = 16
+MANY = 16  # unrelated columns that are worth taking first
 _NEAR_BITS = 40  # how far the sizes in one band stray from their median
 
 Band = tuple[Sequence[int], Sequence[ExactColumn], Sequence[int]]
@@ -20,12 +20,11 @@ Band = tuple[Sequence[int], Sequence[ExactColumn], Sequence[int]]
 def unrelated_columns(sums: Matrix) -> list[int]:
     """Many predictors at right angles to each other, such as a category's; or none."""
     chosen: set[int] = set()
-    if len(sums) > _MANY:
-        met = {k: nonzero(sums[k]) for k in range(1, len(sums) - 1) if sums[k, k]}
-        for k in sorted(met, key=lambda k: len(met[k])):
-            if chosen.isdisjoint(met[k]):
-                chosen.add(k)
-    return sorted(chosen) if len(chosen) >= _MANY else []
+    met = {k: nonzero(sums[k]) for k in range(1, len(sums) - 1) if sums[k, k]}
+    for k in sorted(met, key=lambda k: len(met[k])):
+        if chosen.isdisjoint(met[k]):
+            chosen.add(k)
+    return sorted(chosen) if len(chosen) >= MANY else []
 
 
 def bands(columns: Sequence[ExactColumn]) -> Iterator[Band]:

@@ -20,7 +20,6 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from decimal import Decimal
 from functools import cached_property
-from itertools import filterfalse, starmap
 from math import gcd
 from operator import mul, neg, truediv
 from typing import Any, NamedTuple
@@ -30,10 +29,10 @@ from pylinreg.book.exact_sums import fit_from_sums
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.standard_errors import total_sum_of_squares
 from pylinreg.book.vector import Vector, dot
-from pylinreg.exact.columns import NOISE, ExactColumn, combine, exact, take
-from pylinreg.exact.decimals import ROUGH, NeedsDigits, precision, to_decimal
+from pylinreg.exact.columns import NOISE, ExactColumn, combine, exact
+from pylinreg.exact.decimals import ROUGH, NeedsDigits, precision
 from pylinreg.exact.moments import Moments
-from pylinreg.exact.patterns import unrelated_columns
+from pylinreg.exact.patterns import MANY, unrelated_columns
 from pylinreg.support.design import INTERCEPT, Column, Design, Encoder
 from pylinreg.support.errors import SingularError
 from pylinreg.support.frozen import Frozen
@@ -41,7 +40,7 @@ from pylinreg.support.inputs import Data
 from pylinreg.support.values import check_choice, listing
 
 FIRST_DIGITS = 57
-SURE_DIGITS = 22  # a result must be right to this many; a float holds 17
+_SURE = Decimal("1e22")  # a result must be right to 22 digits; a float holds 17
 _ZERO, _ONE, _MOST_BLUR = Decimal(0), Decimal(1), Decimal("1e-20")
 _NOISE = ROUGH.divide(NOISE.numerator, NOISE.denominator)
 
@@ -72,21 +71,20 @@ class _Attempt:
         self, moments: Moments, digits: int, final: bool, apart: Sequence[int]
     ) -> None:
         self.moments, self.final = moments, final
-        self.error = Decimal(1).scaleb(6 - digits)  # relative, with room to pile up
-        self.sums = [tuple(row) for row in moments.matrix.rows]
-        self.squares = [to_decimal(row[k]) for k, row in enumerate(self.sums)]
-        self.norms = [ROUGH.plus(x).sqrt(ROUGH) for x in self.squares]
+        self.error = _ONE.scaleb(6 - digits)  # relative, with room to pile up
+        self.last = len(moments.rounded) - 1  # y's position
+        self.squares = [moments.decimal(k, k) for k in range(self.last + 1)]
+        self.norms = list(map(ROUGH.sqrt, map(ROUGH.plus, self.squares)))
         self.noise = [_NOISE * rounded for rounded in moments.rounded]
-        self.factors = Elimination()
-        self.kept: list[int] = []  # in the order of elimination
-        self.apart = apart
-        for k in apart:  # these have nothing to eliminate
-            self.factors.append([_ZERO] * len(self.kept), self.squares[k])
-            self.kept.append(k)
+        self.factors, self.apart = Elimination(), apart
+        # The first columns to be taken have nothing to eliminate.
+        self.kept = list(apart) or [0] * moments.encoder.intercept
+        for before, k in enumerate(self.kept):
+            self.factors.append([_ZERO] * before, self.squares[k])
 
     def regress(self, k: int) -> _Regression:
-        sums, kept, norms = self.sums[k], self.kept, self.norms
-        row = [to_decimal(sums[j]) for j in kept]
+        kept, norms = self.kept, self.norms
+        row = [self.moments.decimal(k, j) for j in kept]
         c, leftover, multiples = fit_from_sums(self.factors, row, self.squares[k])
         size, noise = norms[k], norms[k] * self.noise[k]
         for factor, j in zip(c, kept):
@@ -108,10 +106,10 @@ class _Attempt:
 
     def sure(self, value: Decimal, error: Decimal) -> Decimal:
         """The value if it dwarfs its error; 0 if no precision tells it from 0."""
-        if abs(value) >= error.scaleb(SURE_DIGITS):
+        if abs(value) >= error * _SURE:
             return value
         if self.final and abs(value) <= error:
-            return Decimal(0)
+            return _ZERO
         raise NeedsDigits
 
 
@@ -135,7 +133,7 @@ class Solution(Frozen):
     # The inverse of XᵀX is Σ t tᵀ / pivot over these steps, and `own` on its diagonal.
     steps: Sequence[tuple[Sequence[Decimal], Decimal]]
     own: dict[int, Decimal]  # for the columns that were taken first, out of turn
-    _gains: Sequence[Decimal]
+    _response: tuple[Sequence[Decimal], Decimal]  # y's multiples, and the SSE's error
     inverse_diagonal: tuple[Decimal, ...]
     norms: tuple[Decimal, ...]  # roughly, the columns' lengths
     reach: tuple[Decimal, ...]  # roughly, the roots of that diagonal
@@ -146,7 +144,8 @@ class Solution(Frozen):
     ) -> None:
         check_choice(collinear, "collinear", ["raise", "drop"])
         # Taken first, the many levels of a category need no elimination at all.
-        if not in_turn and (apart := unrelated_columns(moments.matrix)):
+        wide = not in_turn and len(moments.rounded) > MANY
+        if wide and (apart := unrelated_columns(moments.matrix)):
             with suppress(SingularError):  # which column is to blame depends on order
                 return self._solve(moments, "raise", apart)
         self._solve(moments, collinear, ())
@@ -185,7 +184,10 @@ class Solution(Frozen):
     @property
     def gains(self) -> Sequence[Decimal]:
         """How far each column, in its turn, lowers the SSE."""
-        return self._in_turn._gains
+        multiples, error = self._in_turn._response
+        with precision(self._in_turn.digits):
+            gains = [m * m * d for m, d in zip(multiples, self.pivots)]
+        return [gain if gain > error else _ZERO for gain in gains]
 
     @property
     def df(self) -> int:
@@ -205,8 +207,9 @@ class Solution(Frozen):
         encoder = self.moments.encoder
         names = (INTERCEPT, *encoder.names)
         every = range(0 if encoder.intercept else 1, len(names))
-        steps, relations = [], []
-        for k in filterfalse(set(attempt.apart).__contains__, every):
+        steps = [([_ONE], attempt.squares[0])] if attempt.kept == [0] else []
+        relations = []
+        for k in sorted(set(every).difference(attempt.kept)):
             fit = attempt.regress(k)
             if not attempt.is_explained(fit):
                 attempt.factors.append(fit.multiples, fit.leftover)
@@ -227,35 +230,41 @@ class Solution(Frozen):
             raise SingularError("every column is 0; there is nothing to fit")
         kept = tuple(sorted(attempt.kept))
         own = {k - every[0]: 1 / attempt.squares[k] for k in attempt.apart}
-        self._set(kept=kept, names=take(names, kept), steps=steps, own=own)
-        diagonal = list(starmap(dot, self._inverse_halves()))
-        for j in own:
-            diagonal[j] += own[j]
-        self._set(inverse_diagonal=tuple(diagonal), relations=tuple(relations))
+        diagonal = [own.get(j, _ZERO) for j in range(len(kept))]
+        for t, pivot in steps:
+            for j, x in enumerate(t):
+                diagonal[j] += x * (x / pivot)
+        self._set(
+            kept=kept,
+            names=tuple([names[k] for k in kept]),
+            steps=steps,
+            own=own,
+            inverse_diagonal=tuple(diagonal),
+            relations=tuple(relations),
+        )
 
     def _take_response(self, attempt: _Attempt) -> None:
-        fit = attempt.regress(-1)
+        fit = attempt.regress(attempt.last)
         # An error in the sums reaches the coefficients through the inverse of XᵀX.
-        reach = [ROUGH.plus(v).sqrt(ROUGH) for v in self.inverse_diagonal]
+        reach = tuple(map(ROUGH.sqrt, map(ROUGH.plus, self.inverse_diagonal)))
         norms = tuple([attempt.norms[k] for k in self.kept])
-        parts = list(map(mul, reach, norms))
-        spread, noise = sum(parts), dot(parts, [attempt.noise[k] for k in self.kept])
+        spread = noise = _ZERO
+        for k, part in zip(self.kept, map(mul, reach, norms)):
+            spread, noise = spread + part, noise + part * attempt.noise[k]
         error = attempt.error * fit.size
         errors = tuple([error * spread * r for r in reach])
-        square_error = error * fit.size
-        gains = [m * m * d for m, d in zip(fit.multiples, attempt.factors.pivots)]
         self._set(
-            sse=attempt.sure(fit.leftover, square_error),
+            sse=attempt.sure(fit.leftover, error * fit.size),
             coefficients=tuple(map(attempt.sure, fit.coefficients, errors)),
             errors=errors,
             norms=norms,
-            reach=tuple(reach),
+            reach=reach,
             spread=spread,
             blur=attempt.error * spread * spread + min(noise * noise, _MOST_BLUR),
             perfect=attempt.is_explained(fit),
-            _gains=tuple([g if g > square_error else _ZERO for g in gains]),
+            _response=(fit.multiples, error * fit.size),
         )
-        self._measure_total(attempt, square_error)
+        self._measure_total(attempt, error * fit.size)
 
     def _measure_total(self, attempt: _Attempt, error: Decimal) -> None:
         """Measure y from its mean if the model can fit a constant, or else from 0."""
@@ -266,28 +275,22 @@ class Solution(Frozen):
             constant = tuple(ones.coefficients)
         n, total = attempt.squares[0], attempt.squares[-1]
         if constant:
-            sum_y = to_decimal(attempt.sums[0][-1])
+            sum_y = self.moments.decimal(0, attempt.last)
             total = attempt.sure(total_sum_of_squares(n, sum_y, total), error)
         flat = total <= (attempt.noise[-1] * attempt.norms[-1]) ** 2
         alone = constant and len(self.kept) == 1
         gain = _ZERO if alone else max(attempt.sure(total - self.sse, error), _ZERO)
         self._set(constant=constant, total=total, flat=flat, explained=gain)
 
-    def _inverse_halves(self) -> list[tuple[list[Decimal], list[Decimal]]]:
-        """The columns of T and of D⁻¹T, bottom up. T holds the steps' t as rows."""
-        rows, pivots = zip(*self.steps[::-1]) if self.steps else ((), ())
-        columns = ([t[j] for t in rows if j < len(t)] for j in range(len(self.kept)))
-        return [(column, list(map(truediv, column, pivots))) for column in columns]
-
     @cached_property
     def inverse(self) -> Matrix:
-        """The inverse of XᵀX, which is Tᵀ D⁻¹ T."""
+        """The inverse of XᵀX, which is Tᵀ D⁻¹ T. T holds the steps' t as rows."""
+        rows, pivots = zip(*self.steps[::-1]) if self.steps else ((), ())
+        T = [[t[j] for t in rows if j < len(t)] for j in range(len(self.kept))]
         with precision(self.digits):
-            halves = self._inverse_halves()
-            rows = enumerate(zip(halves, self.inverse_diagonal))
-            return Matrix.symmetric(
-                [[*(dot(a, b) for _, b in halves[:k]), v] for k, ((a, _), v) in rows]
-            )
+            U = [list(map(truediv, column, pivots)) for column in T]
+            lower = [[dot(a, b) for b in U[:k]] for k, a in enumerate(T)]
+        return Matrix.symmetric([[*a, v] for a, v in zip(lower, self.inverse_diagonal)])
 
     def arithmetic(self) -> AbstractContextManager[Any]:
         """A Decimal context in which further work on the solution loses nothing."""

@@ -16,15 +16,15 @@ class Frozen:
     """A parent class for results: set the fields once, with `_set`."""
 
     def _set(self, **fields: Any) -> None:
-        vars(self).update(fields)
+        self.__dict__.update(fields)
 
     def copy_with(self: _Self, **fields: object) -> _Self:
         """A copy with some fields replaced, and without its cached properties."""
         kind: Any = type(self)
         copy: _Self = kind.__new__(kind)
-        vars(copy).update(vars(self), **fields)
+        copy.__dict__.update(self.__dict__, **fields)
         for name in _cached_names(kind):
-            vars(copy).pop(name, None)
+            copy.__dict__.pop(name, None)
         return copy
 
     if not TYPE_CHECKING:  # a visible __setattr__ would hide typos from type checkers
