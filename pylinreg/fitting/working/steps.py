@@ -82,9 +82,13 @@ class _Replay:
             sheet.say(
                 "In these units, the start has wⱼ = bⱼ sⱼ, and w0 = b0 + Σ bⱼ mⱼ."
             )
-            self.w = self._lines("w{j}", w[1 - self.ones :])
+            self.w = self._lines("w{j}", [*map(self._brief, w[1 - self.ones :])])
         else:
             self.w = self._lines("w{j}", b)
+
+    def _brief(self, total: Traced) -> Traced:
+        """A sum over the columns, without its terms if they are too many to read."""
+        return total if len(self.m) <= MOST_ROWS else Traced(total.value)
 
     def _table(self, letter: str, columns: list[Vector], n: int) -> None:
         shown = {f"{letter}{j}": column for j, column in zip(self.numbers, columns)}
@@ -116,7 +120,7 @@ class _Replay:
         sheet.step(f"Step {count}, on {counted(len(step.rows), 'row')}", "gradients")
         places = [self.place[i] for i in _shown(step.rows)]
         Z, y = Matrix(self.rows[k] for k in places), Vector(self.y[k] for k in places)
-        fitted = sheet.column(dot(row, self.w) for row in Z)
+        fitted = sheet.column(self._brief(dot(row, self.w)) for row in Z)
         r = pulls = sheet.column(y - fitted)
         table = {"row": [self.labels[k] for k in places], f"ŷ = {z}·w": fitted}
         table["r = y - ŷ"] = r
@@ -170,7 +174,7 @@ class _Replay:
             for j in self.numbers[self.ones :]:
                 sheet.line(f"b{j} = w{j} / s{j}", b[j], 5)
             if self.ones:
-                sheet.line("b0 = w0 - Σ bⱼ mⱼ", b[0], 5)
+                sheet.line("b0 = w0 - Σ bⱼ mⱼ", self._brief(b[0]), 5)
         if path.steps[-1] > shown:
             sheet.notes.append(
                 f"These are the first {shown} of {path.steps[-1]:,} steps. Print the "
