@@ -190,7 +190,7 @@ class _Trial:
         self.problems = [_Problem(method, sums, standardize) for sums in self.others]
 
     def errors(self, penalties: Sequence[float]) -> _Tried:
-        fits = [fold.solve(penalties) for fold in self.problems]
+        fits = [fold.solve(penalties) for fold in progress(self.problems, "fold")]
         return list(zip(penalties, map(self._error, zip(*fits))))
 
     def _error(self, fits: Sequence[Sequence[Number]]) -> float:
@@ -244,7 +244,9 @@ class _Problem:
             for k, constant in enumerate(self.scaling.constant[:-1], 1)
             if moments.matrix[k, k] and not (constant and self.intercept)
         ]
-        with precision(90):
+        self.wide = method == "ridge" and len(self.free) > moments.rows
+        self.digits = 180 if self.wide else 90  # enough for most penalties
+        with precision(self.digits):
             self.products = self.scaling.products()
 
     def penalties(self, wanted: int | Numbers) -> list[float]:
@@ -282,18 +284,18 @@ class _Problem:
         # A small penalty leaves G nearly singular, which costs this many digits.
         largest = max(take(self.products.diagonal(), self.free))
         lost = max(0, ceil((log_of(largest) - log(penalties[-1])) / log(10)))
-        wide = self.method == "ridge" and len(self.free) > self.scaling.moments.rows
-        digits = 45 + 2 * lost + 90 * wide
+        digits = 45 + 2 * lost + 90 * self.wide
         while True:
             with suppress(NeedsDigits), precision(digits):
-                products = self.products if digits <= 90 else self.scaling.products()
+                enough = digits <= self.digits
+                products = self.products if enough else self.scaling.products()
                 rows = [take(products[k], [*self.free, -1]) for k in self.free]
                 G = Matrix(row[:-1] for row in rows)
                 c = Vector(row[-1] for row in rows)
                 each = map(Decimal, progress(penalties, "penalty"))
                 if self.method == "lasso":
                     solutions = lasso_solutions(G, c, each)
-                elif wide:
+                elif self.wide:
                     solutions = wide_ridge_solutions(G, c, each)
                 else:
                     solutions = (ridge_coefficients(G, c, x) for x in each)
