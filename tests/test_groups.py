@@ -173,13 +173,26 @@ def test_more_groups_than_a_fit_may_have_columns():
     assert "Absorbed 1,500 levels of firm" in str(fit)
 
 
-def test_clusters_that_have_levels_of_their_own_get_a_note():
+def test_clusters_that_have_levels_of_their_own_hide_the_noise_in_those():
     fit = plr.lm("y ~ x + C(region)", PANEL, weights="w")
-    note = fit.clustered("region").notes[0]
-    assert "too small for (Intercept), region[1], region[2]," in note
-    assert " x" not in note
-    assert "too small" in str(plr.means(fit.clustered("region"), "region"))
-    assert not fit.clustered("firm").notes
+    clustered = fit.clustered("region")
+    assert "undefined for (Intercept), region[1], region[2]," in clustered.notes[0]
+    defined = [n for n, e in zip(fit.names, clustered.standard_errors) if e > 0]
+    assert defined == ["x"] and not fit.clustered("firm").notes
+    answers = [
+        *plr.means(clustered, "region"),
+        *plr.pairwise(clustered, "region"),
+        plr.estimate(clustered, "region[1] - 2 * region[2] + region[3]"),
+    ]
+    assert all(answer.low != answer.low for answer in answers)
+    [(low, _)] = clustered.mean_intervals({"x": [1], "region": [1]})
+    assert low != low
+
+
+def test_one_treated_cluster_cannot_show_the_noise_in_its_effect():
+    table = {**PANEL, "treated": [int(region == 2) for region in PANEL["region"]]}
+    errors = plr.lm("y ~ x + treated", table).clustered("region").standard_errors
+    assert [error > 0 for error in errors] == [True, True, False]
 
 
 def test_pictures():

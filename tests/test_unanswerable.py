@@ -104,7 +104,7 @@ def test_clusters_that_hide_the_noise(levels):
     ends += fit.prediction_intervals({"g": g[:1]})
     undefined = [*fit.standard_errors, *fit.p_values, fit.f_value, fit.covariance[0, 0]]
     assert all(map(math.isnan, undefined + [end for pair in ends for end in pair]))
-    assert "fits each of the groups on its own" in fit.notes[0]
+    assert "fits whole groups on their own" in fit.notes[0]
 
 
 def test_a_level_with_one_row_has_no_robust_error():

@@ -41,7 +41,9 @@ class Sandwich(Covariance):
     """A covariance built from the filling M."""
 
     filling: Matrix
-    blind: tuple[Vector, ...] = ()  # how each row of leverage 1 moves the coefficients
+    blind: tuple[
+        Vector, ...
+    ] = ()  # how noise that the fit hides moves the coefficients
     reason: str = "the fit passes exactly through the rows behind it"  # if undefined
     rank: float = inf  # the most claims that it could test at once
     understated: tuple[str, ...] = ()  # the coefficients behind a cluster's own level
@@ -120,7 +122,7 @@ class Sandwich(Covariance):
         return UNDEFINED if self.testable else Decimal(0)
 
     def _is_blind(self, claim: Claim) -> bool:
-        """Whether a row of leverage 1 has a share in this combination's variance."""
+        """Whether hidden noise has a share in this combination's variance."""
         share, solution = sum(apply(claim, x) ** 2 for x in self.blind), self.solution
         return bool(share and share > solution.blur * form(solution.inverse, claim))
 
@@ -132,10 +134,7 @@ class Sandwich(Covariance):
         kind = self.label if self.independent else "The standard error"
         note = f"{kind} is undefined for {listing(lost)}: {self.reason}, "
         note += "which hides the noise there."
-        low = [name for name in self.understated if name not in lost]
-        warning = f"The standard error is too small for {listing(low)}: the model fits "
-        warning += "whole groups on their own, which hides the noise between them."
-        return (note,) * bool(lost) + (warning,) * bool(low)
+        return (note,) * bool(lost)
 
     def shares_at(self, X: Design) -> list[float]:
         """The variance of the prediction for each row, as a share of σ²."""
@@ -222,20 +221,25 @@ def clustered(solution: Solution, data: Data, groups: object) -> Sandwich:
         df=G - 1 if sandwich.df else 0,
         rank=G - 1,
         independent=False,
-        reason="the model fits each of the groups on its own",
-        understated=_behind_levels(solution, data, residuals, numbers),
+        reason="the model fits whole groups on their own",
+        blind=_behind_levels(solution, data, residuals, numbers),
     )
 
 
 def _behind_levels(
     solution: Solution, data: Data, residuals: Sequence[float], groups: list[int]
-) -> tuple[str, ...]:
-    """The coefficients that give groups, whose residuals cancel, their own level."""
+) -> tuple[Vector, ...]:
+    """How the coefficients follow the groups that have a level of their own.
+
+    Such a group's residuals cancel, however far its rows stray together. We shift each
+    by an arbitrary amount, so that no combination of the levels stays put by chance.
+    """
     if solution.moments.absorbed:  # those levels are not listed
         return ()
     pulls, G = book.pulls(data.float_weights(), residuals), max(groups) + 1
     sums, sizes = (book.group_totals(x, groups, G) for x in (pulls, [*map(abs, pulls)]))
-    shifts = [(g + 1) * (abs(sums[g]) <= 1e-12 * sizes[g]) for g in range(G)]
+    cancel = [abs(total) <= 1e-12 * size for total, size in zip(sums, sizes)]
+    shifts = [pow(48271, g + 9, 2**31 - 1) * cancel[g] for g in range(G)]
     if not any(shifts):
         return ()
     shift, w = exact(take(shifts, groups)), exact(data.weights or [1] * len(groups))
@@ -244,8 +248,7 @@ def _behind_levels(
         Xts = Vector(to_decimal(weighted.dot(x)) for x in solution.columns(data.X))
         moves, size = solution.inverse @ Xts, to_decimal(weighted.dot(shift))
         can = Xts @ moves > size * Decimal("0.999999999")
-        parts = zip(solution.names, moves, solution.inverse_diagonal)
-        return tuple(n for n, m, v in parts if can and m * m > _NOTHING * size * v)
+        return (moves / size.sqrt(),) * can
 
 
 def number_groups(X: Design, groups: object) -> list[int]:
