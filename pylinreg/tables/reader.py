@@ -37,6 +37,7 @@ class Table(Columns):
     """Columns by name. `lines` holds the line of the file that each row starts on."""
 
     lines: Sequence[int] = ()
+    texts: Chosen = {}  # each column's cells as written; NUL may join several
     mark: str | None = None  # the decimal mark, if known; "" if either may be expected
 
 
@@ -135,7 +136,7 @@ def scan(
             chosen = {name: named.pop(name) for name in wanted}
             others = (named[name] for name in named if name and name not in text)
             table = Table(converter.convert(chosen, numbers, others))
-            table.lines = list(numbers)
+            table.lines, table.texts = list(numbers), chosen
             table.mark = converter.mark or ("" if layout.separator == ";" else None)
             guard.add(cells, numbers, table)
             if last:  # or a model might trip over the totals, and say less
@@ -162,7 +163,7 @@ def join_chunks(chunks: Iterable[Chunk]) -> Table:
         if len(parts) > 1 and kinds[name] not in ({(list, int)}, {(list, float)}):
             converter.kinds.pop(name, None)
             table |= converter.convert({name: "\0".join(parts).split("\0")}, lines, ())
-    table.lines = lines
+    table.lines, table.texts = lines, texts
     return table
 
 
