@@ -15,6 +15,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import chain, islice
+from types import MappingProxyType
 from typing import IO, Any, Literal, Union
 
 from pylinreg.support.errors import CsvError
@@ -37,7 +38,7 @@ class Table(Columns):
     """Columns by name. `lines` holds the line of the file that each row starts on."""
 
     lines: Sequence[int] = ()
-    texts: Chosen = {}  # each column's cells as written; NUL may join several
+    texts: Chosen = MappingProxyType({})  # cells as written; NUL may join several
     mark: str | None = None  # the decimal mark, if known; "" if either may be expected
 
 
