@@ -248,7 +248,7 @@ def _behind_levels(
         Xts = Vector(to_decimal(weighted.dot(x)) for x in solution.columns(data.X))
         moves, size = solution.inverse @ Xts, to_decimal(weighted.dot(shift))
         can = Xts @ moves > size * Decimal("0.999999999")
-        return (moves / size.sqrt(),) * can
+        return (moves / size.sqrt(),) if can else ()
 
 
 def number_groups(X: Design, groups: object) -> list[int]:
