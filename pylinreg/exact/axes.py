@@ -11,6 +11,7 @@ from pylinreg.exact.columns import combine
 from pylinreg.exact.decimals import to_decimal
 from pylinreg.exact.solution import Solution
 from pylinreg.support.design import Design
+from pylinreg.support.progress import progress
 
 
 class Axes:
@@ -20,15 +21,17 @@ class Axes:
         self.solution, self.columns = solution, solution.columns(X)
         size = len(self.columns)
         with solution.arithmetic():
+            own = [([0] * j + [1], 1 / x) for j, x in solution.own.items()]
             self.recipes = Matrix(
                 [*(Vector(t) * (len(X) / pivot).sqrt()), *[0] * (size - len(t))]
-                for t, pivot in zip(solution.directions, solution.pivots)
+                for t, pivot in [*own, *solution.steps]
             )
 
     @cached_property
     def vectors(self) -> Matrix:
         """Each axis, with a value for each row."""
-        return Matrix(combine(self.columns, t).floats() for t in self.recipes)
+        recipes = progress(self.recipes, "column")
+        return Matrix(combine(self.columns, t).floats() for t in recipes)
 
     def coefficients(self, distances: Sequence[float]) -> Vector:
         """The coefficients of X's columns that go so far along each axis."""

@@ -155,8 +155,9 @@ def _from_ratios(values: Sequence[Number]) -> ExactColumn:
 
 def combine(columns: Sequence[ExactColumn], factors: Iterable[Number]) -> ExactColumn:
     """The column factors[0] * columns[0] + factors[1] * columns[1] + ..."""
-    scales = exact([Fraction(f) / c.denominator for c, f in zip(columns, factors)])
-    pairs = [(c, scale) for c, scale in zip(columns, scales.integers) if scale]
+    used = [(c, Fraction(f) / c.denominator) for c, f in zip(columns, factors) if f]
+    scales = exact([scale for _, scale in used])
+    pairs = [(c, scale) for (c, _), scale in zip(used, scales.integers)]
     n = len(columns[0])
     parts = [c.times(repeat(f, n)) for c, f in pairs if c.sparse is None]
     total = list(added(parts or [repeat(0, n)]))

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate, repeat, tee
+from itertools import accumulate, chain, repeat, tee
 from operator import add, and_, lshift, mul, rshift, sub
 
 from pylinreg.book.exact_sums import table_of_sums
@@ -20,6 +20,7 @@ from pylinreg.book.matrix import Matrix
 from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import ExactColumn, added, take
 from pylinreg.exact.patterns import bands
+from pylinreg.support.progress import progress
 
 _BLOCK_ROWS = 500  # rows packed at once: few enough to stay in the processor's cache
 _FEW_PRODUCTS = 1000  # up to here the book's plain sums are quicker
@@ -95,7 +96,7 @@ def _packed_sums(columns: Columns, weights: ExactColumn | None) -> Lower:
     spare = 1 if weights is None else 1 + weights.bits
     widths = [b + max(bits[k:]) + spare for k, b in enumerate(bits)]
     totals = [0] * len(columns)
-    for start in range(0, len(columns[0]), _BLOCK_ROWS):
+    for start in progress(range(0, len(columns[0]), _BLOCK_ROWS), "block of rows"):
         rows = slice(start, start + _BLOCK_ROWS)
         sums = map(sum, _products(columns, weights, widths, rows))
         totals = list(map(add, totals, sums))
@@ -132,7 +133,7 @@ def _products(
 
 def _split(totals: Sequence[int], widths: Sequence[int]) -> Lower:
     slots = (_unpack([total], widths[:k]) for k, total in enumerate(totals, 1))
-    return [list(map(next, row)) for row in slots]
+    return [list(chain(*row)) for row in slots]
 
 
 def quadratic_form(A: Lower, columns: Columns) -> Iterable[int]:
@@ -140,7 +141,7 @@ def quadratic_form(A: Lower, columns: Columns) -> Iterable[int]:
     p = len(A)  # an entry off the diagonal stands for its mirror image too
     rows = [[A[k][k], *(2 * A[j][k] for j in range(k + 1, p))] for k in range(p)]
     if p > _FEW_COLUMNS:
-        inner = _combinations(columns, [[0] * k + row for k, row in enumerate(rows)])
+        inner = combinations(columns, [[0] * k + row for k, row in enumerate(rows)])
     else:
         inner = [_combination(columns[k:], row) for k, row in enumerate(rows)]
     return added(list(map(ExactColumn.times, columns, inner)))
@@ -150,9 +151,11 @@ def _combination(columns: Columns, factors: Iterable[int]) -> Iterable[int]:
     return added([c.times(repeat(f, len(c))) for c, f in zip(columns, factors)])
 
 
-def _combinations(columns: Columns, rows: list[list[int]]) -> Sequence[Iterable[int]]:
+def combinations(
+    columns: Columns, rows: Iterable[Iterable[int]]
+) -> list[Iterable[int]]:
     """The columns' integers, combined by each of several rows of factors."""
-    spare = len(columns).bit_length() + 1
+    rows, spare = list(map(tuple, rows)), len(columns).bit_length() + 1
     bits = [column.bits for column in columns]
     widths = [max(map(add, bits, map(int.bit_length, row))) + spare for row in rows]
     packed = [sum(map(lshift, factors, _shifts(widths))) for factors in zip(*rows)]
@@ -163,12 +166,12 @@ def _shifts(widths: Sequence[int]) -> Iterator[int]:
     return accumulate([0, *widths[:-1]])
 
 
-def _unpack(packed: Iterable[int], widths: Sequence[int]) -> list[Iterator[int]]:
+def _unpack(packed: Iterable[int], widths: Sequence[int]) -> list[Iterable[int]]:
     """Each slot of many packed integers. A slot holds a number from -half to half."""
     halves = [1 << (width - 1) for width in widths]
     lift = sum(map(lshift, halves, _shifts(widths)))  # leaves no slot negative
     copies = tee(map(add, packed, repeat(lift)), len(widths))
-    slots: list[Iterator[int]] = []
+    slots: list[Iterable[int]] = []
     for lifted, shift, half in zip(copies, _shifts(widths), halves):
         low = map(rshift, lifted, repeat(shift))
         slots.append(map(sub, map(and_, low, repeat(2 * half - 1)), repeat(half)))

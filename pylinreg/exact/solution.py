@@ -37,6 +37,7 @@ from pylinreg.support.design import INTERCEPT, Column, Design, Encoder
 from pylinreg.support.errors import SingularError
 from pylinreg.support.frozen import Frozen
 from pylinreg.support.inputs import Data
+from pylinreg.support.progress import progress
 from pylinreg.support.values import check_choice, listing
 
 FIRST_DIGITS = 57
@@ -131,6 +132,7 @@ class Solution(Frozen):
     flat: bool  # y is constant: the total is only noise
     constant: tuple[Decimal, ...] | None  # coefficients that predict 1 in every row
     # The inverse of XᵀX is Σ t tᵀ / pivot over these steps, and `own` on its diagonal.
+    # X t is a column less what those before it explain, so these are at right angles.
     steps: Sequence[tuple[Sequence[Decimal], Decimal]]
     own: dict[int, Decimal]  # for the columns that were taken first, out of turn
     _response: tuple[Sequence[Decimal], Decimal]  # y's multiples, and the SSE's error
@@ -172,13 +174,8 @@ class Solution(Frozen):
         return Solution(self.moments, in_turn=True) if self.own else self.copy_with()
 
     @property
-    def directions(self) -> list[Sequence[Decimal]]:
-        """Column k less what earlier columns explain is X @ directions[k]."""
-        return [t for t, _ in self._in_turn.steps]
-
-    @property
     def pivots(self) -> list[Decimal]:
-        """The sum of squares of each of those leftovers, which are at right angles."""
+        """The sum of squares of each column, less what the earlier ones explain."""
         return [pivot for _, pivot in self._in_turn.steps]
 
     @property
@@ -209,7 +206,8 @@ class Solution(Frozen):
         every = range(0 if encoder.intercept else 1, len(names))
         steps = [([_ONE], attempt.squares[0])] if attempt.kept == [0] else []
         relations = []
-        for k in sorted(set(every).difference(attempt.kept)):
+        rest = [k for k in every if k not in attempt.kept]
+        for k in progress(rest, "column") if len(rest) > MANY else rest:
             fit = attempt.regress(k)
             if not attempt.is_explained(fit):
                 attempt.factors.append(fit.multiples, fit.leftover)
