@@ -195,6 +195,16 @@ def test_a_known_sigma():
         close(fit.standard_errors, [2 * 1.1**0.5, 2 * 0.1**0.5])
 
 
+@pytest.mark.parametrize("weights", ["w", "W", "`w`"])
+def test_the_dot_leaves_out_the_weights(weights):
+    table = {**BASE, "w": [1, 2, 1, 3, 2]}
+    expected = plr.lm("y ~ x", table, weights="w").coefficients
+    assert plr.lm("y ~ .", table, weights=weights).coefficients == expected
+    assert plr.stream_lm("y ~ .", [table], weights=weights).coefficients == expected
+    assert plr.lm("y ~ . + w", table, weights=weights).names[1:] == ("x", "w")
+    assert plr.lm("y ~ .", table, weights="1/x").names[1:] == ("x", "w")
+
+
 def test_the_columns_that_a_model_uses():
     names = ["", "Y", "x", "sd", "year", "id"]
     used = columns_used("y ~ log(x)", names, weights="1/SD^2", where="year > row()")

@@ -36,7 +36,7 @@ from pylinreg.tables.frame import (
     sorted_levels,
 )
 from pylinreg.tables.names import LABEL, NUMBER, find_column, variables
-from pylinreg.tables.reader import Table
+from pylinreg.tables.reader import Table, match_name
 from pylinreg.tables.selection import expression, select, weigh
 from pylinreg.tables.syntax import Node, show
 
@@ -67,6 +67,8 @@ class Builder:
         if isinstance(self.labels, str) or (self.labels is None and "" in names):
             self.labels = find_column(self.labels or "", names)
         unlisted = [self.labels] if isinstance(self.labels, str) else []
+        if isinstance(self.weights, str):
+            unlisted += filter(None, [match_name(self.weights.strip(" `"), names)])
         self.formula = formula = Formula(self.text, names, unlisted)
         if self.needs_response and not formula.response:
             raise FormulaError('name the response before the ~, as in "y ~ x"')
