@@ -40,7 +40,7 @@ cat(format(coef(fit)["x1"], digits = 15))"""
 def race(ours, theirs, digits=8, per=1):
     """The times of two functions, whose answers must agree."""
     agree(ours(), theirs(), digits)
-    return [t / per for t in best_times(ours, theirs, budget=3)]
+    return [t / per for t in best_times(ours, theirs, budget=2)]
 
 
 def peer(X, y, **options):
@@ -200,16 +200,25 @@ def dropped_column():
     yield "500 x 100, type II ANOVA, a column dropped", "with none dropped", *times, 3
 
 
-def verdict(ours, theirs, target):
-    """The cells for the ratio and its target."""
-    if target is None:
-        return ratio(ours, theirs), ""
-    missed = ", missed" if ours / theirs > target else ""
-    return ratio(ours, theirs), ratio(target, 1).replace(".0", "") + missed
+class Table:
+    """Prints comparisons, with the ratios from an `earlier` run's output if given."""
+
+    def __init__(self, subject, earlier):
+        cells = [text.split(" | ") for text in earlier.splitlines()]
+        self.ratios = {(c[0][2:], c[1]): c[4] for c in cells if len(c) > 4}
+        python = [f"on {earlier.split()[1].rstrip(',')}"] if earlier else []
+        header(subject, "beside", "pylinreg", "other", "pylinreg is", "target", *python)
+
+    def add(self, work, beside, times, target, shown):
+        goal = ratio(target, 1).replace(".0", "") if target else ""
+        if target and times[0] / times[1] > target:
+            goal += ", missed"
+        earlier = [self.ratios.get((work, beside), "")] if self.ratios else []
+        line(work, beside, *shown, ratio(*times), goal, *earlier)
 
 
-def new_processes(folder):
-    header("CSV file", "beside", "pylinreg", "other", "pylinreg is", "target")
+def new_processes(folder, earlier):
+    table = Table("CSV file", earlier)
     for n, p, rounds, target in [
         (300, 3, 8, None),
         (100_000, 10, 4, None),
@@ -225,16 +234,16 @@ def new_processes(folder):
         for name, theirs in zip(peers, others):
             agree([float(slope)], [float(theirs[2].split()[-1])], digits=5)
             costs = (f"{seconds(t)}, {peak:.0f} MB" for t, peak, _ in (ours, theirs))
-            line(f"{n:,} x {p}", name, *costs, *verdict(ours[0], theirs[0], target))
+            table.add(f"{n:,} x {p}", name, (ours[0], theirs[0]), target, costs)
 
 
-def in_memory(folder):
-    header("work", "beside", "pylinreg", "other", "pylinreg is", "target")
+def in_memory(folder, earlier):
+    table = Table("work", earlier)
     jobs = summaries(), loops(), levels(), absorbed_groups(), other_solvers()
     cliffs = streamed_factors(folder), tiny_row(), dropped_column()
     for job in (*jobs, descents(), *cliffs):
         for work, beside, *times, target in job:
-            line(work, beside, *map(seconds, times), *verdict(*times, target))
+            table.add(work, beside, times, target, map(seconds, times))
 
 
 def after_the_fit(X, y):
@@ -252,7 +261,7 @@ def after_the_fit(X, y):
     yield lambda f: f.prediction_intervals(X)[-1], ends[-1]
 
 
-def costs_in_fits(_):
+def costs_in_fits():
     names = "HC1", "HC3", "clustered", "`influence`", "prediction intervals"
     header("size", "plain fit", *names, "target")
     for n, p in [(200, 3), (20_000, 1), (20_000, 10), (100, 20), (1000, 100)]:
@@ -265,6 +274,6 @@ def costs_in_fits(_):
         for job, answer in after_the_fit(X, y):
             agree(run(job), answer, digits=6)
             jobs.append(partial(run, job))
-        fit, *times = best_times(*jobs, budget=6)
+        fit, *times = best_times(*jobs, budget=4)
         target = "3, missed" if max(times) > 3 * fit else "3"
         line(f"{n:,} x {p}", seconds(fit), *(f"{t / fit:.1f}" for t in times), target)

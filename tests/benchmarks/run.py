@@ -16,18 +16,20 @@ import headlines
 import scan
 
 TABLES = {
-    "digits": lambda _: digits.main(options.nist),
-    "files": headlines.new_processes,
-    "memory": headlines.in_memory,
+    "digits": lambda: digits.main(options.nist),
+    "files": lambda: headlines.new_processes(Path(folder), earlier),
+    "memory": lambda: headlines.in_memory(Path(folder), earlier),
     "fits": headlines.costs_in_fits,
-    "scan": scan.main,
+    "scan": lambda: scan.main(Path(folder)),
 }
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("tables", nargs="*", help=f"any of: {', '.join(TABLES)}")
 parser.add_argument(
     "--nist", default="../shared/data/nist", help="folder of .dat files"
 )
+parser.add_argument("--also", type=Path, help="another Python's output, for a column")
 options = parser.parse_args()
+earlier = options.also.read_text() if options.also else ""
 
 peers = "numpy", "pandas", "statsmodels", "scikit-learn", "mpmath"
 print(
@@ -37,4 +39,4 @@ print(
 gc.freeze()  # or each collection would walk through all that the peers have imported
 with tempfile.TemporaryDirectory() as folder:
     for name in options.tables or ["digits", "files", "memory", "fits"]:
-        TABLES[name](Path(folder))
+        TABLES[name]()
