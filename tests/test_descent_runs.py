@@ -68,6 +68,13 @@ def test_every_gradient_takes_the_same_steps_and_arrives(method, gradient):
     assert path.converged and path.coefficients == pytest.approx([0, 1], abs=1e-8)
 
 
+def test_the_shortcut_takes_the_same_steps_on_many_columns():
+    X, values, _ = plr.datasets.linear(coefficients=range(1, 13))
+    quick = plr.batch_descent(X, values, rate=0.1, epochs=9)
+    plain = plr.batch_descent(X, values, rate=0.1, epochs=9, gradient="loops")
+    close(quick.history, plain.history, 1e-10)
+
+
 @pytest.mark.parametrize("gradient", ["loops", "numerical"])
 def test_gradients_follow_the_loss(gradient):
     wild = [1, 2, 3, 4, 100]

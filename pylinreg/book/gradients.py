@@ -130,6 +130,7 @@ def matrix_gradient(
 #
 # G and c do not depend on w. Add them up once, and no later gradient needs the rows.
 # Setting this gradient to 0 gives the normal equations again.
+# From 8 coefficients up, the library leaves the sums in G w to Python's built-ins.
 
 
 def mean_products(columns: Sequence[Vector], y: Vector) -> tuple[Matrix, Vector]:

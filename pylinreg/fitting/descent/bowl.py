@@ -61,9 +61,8 @@ class Bowl:
             self.first_height = self.height(self.start)
         else:
             y = _Column(floats(data.y))
-            self.first_height = (
-                y @ y / len(y) / 2 if self.squared else self.loss.mean(y)
-            )
+            squares = y @ y / len(y) / 2
+            self.first_height = squares if self.squared else self.loss.mean(y)
         if not isfinite(self.first_height):
             raise InputError("the loss overflows at the start; use smaller units for y")
 
@@ -152,7 +151,8 @@ class Bowl:
     def gradient(self, w: Vector) -> Vector:
         """Under the squared loss. A step, its loss and its check share the work."""
         if w is not self._latest[0]:
-            self._latest = w, sums_gradient(*self.sums, w)
+            form = sums_gradient if len(w) < 8 else _wide_gradient
+            self._latest = w, form(*self.sums, w)
         return self._latest[1]
 
     def height(self, w: Vector) -> float:
@@ -196,6 +196,11 @@ class Bowl:
         return state
 
 
+def _wide_gradient(G: Matrix, c: Vector, w: Vector) -> Vector:
+    """`sums_gradient`, with the long dot products left to Python's built-ins."""
+    return Vector([_dot(row, w) - cj for row, cj in zip(G.rows, c)])
+
+
 def _left_behind(r: float) -> float:
     raise InputError("this loss could not be pickled; define it with def, in a module")
 
@@ -217,7 +222,7 @@ def _in_working_units(
     column: Column, centre: bool, scale: bool, robust: bool = False
 ) -> tuple[Vector, Number, float]:
     """(column - m) / s, with m and s. If `robust`, m is the median, not the mean."""
-    x = Vector(column if scale and _mixes_with_floats(column) else map(float, column))
+    x = Vector(map(float, column))
     m, s = _mean_and_deviation(x)
     size = hypot(m, s)
     if size and not 1 / _LARGEST < size < _LARGEST:
@@ -239,14 +244,6 @@ def _in_working_units(
     return _Column(z), origin + Fraction(m), s
 
 
-def _mixes_with_floats(column: Column) -> bool:
-    """All but Decimals do. Finding out takes a fifth of the time of converting."""
-    try:
-        return isfinite(sum(column, 0.0))
-    except TypeError:
-        return False
-
-
 def _mean_and_deviation(x: Vector) -> tuple[float, float]:
-    m = sum(x, 0.0) / len(x)
+    m = x.mean()
     return m, math.dist(x, (m,) * len(x)) / math.sqrt(len(x))
