@@ -142,7 +142,6 @@ def _describe(fit: Any) -> _Json:
             "independent": errors.independent,
             "clusters": None if errors.rank == inf else errors.rank + 1,
             "undefined": reason,
-            "understated": errors.understated,
             "filling": _lower(errors.filling),
             "blind": sorted(map(_text, errors.blind)),
         }
@@ -200,7 +199,6 @@ def _rebuild(model: _Json) -> Fit:
             independent=bool(errors["independent"]),
             rank=inf if clusters is None else int(clusters) - 1,
             reason=str(errors["undefined"]),
-            understated=tuple(map(str, errors["understated"])),
             blind=tuple(_numbers(line, p, Decimal) for line in errors["blind"]),
         )
         fit = fit.copy_with(uncertainty=sandwich)
