@@ -16,7 +16,7 @@ import pylinreg as plr
 from pylinreg.book import descent as book
 from pylinreg.book import gradients, losses
 from pylinreg.book.standardizing import to_original, to_standardized
-from pylinreg.fitting.descent import supervisor
+from pylinreg.fitting.descent import autopilot, supervisor
 
 DESCENTS = [plr.batch_descent, plr.stochastic_descent, plr.minibatch_descent]
 GRID = [(a, b) for a in range(10) for b in range(5)]
@@ -242,6 +242,13 @@ def test_other_failures_carry_their_run_or_none():
         plr.choose_rate(x, y, [50])
     assert caught.value.path.rates[0] == 50
     assert plr.ConvergenceError("no run").path is None
+
+
+def test_a_narrow_valley_under_another_loss_gets_only_a_short_try(monkeypatch):
+    monkeypatch.setattr(autopilot, "_PATIENCE", 1)  # as if the rows were many
+    X = [(a, a + b / 10) for a, b in GRID]
+    with pytest.raises(plr.ConvergenceError, match=r"in 50 epochs.*nearly collinear"):
+        plr.batch_descent(X, [b + a % 2 for a, b in GRID], loss=plr.absolute_loss)
 
 
 def test_a_path_pickles_even_if_its_loss_cannot():

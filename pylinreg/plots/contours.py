@@ -30,6 +30,7 @@ from pylinreg.fitting.descent.losses import Loss, squared_loss
 from pylinreg.plots.canvas import Point
 from pylinreg.support.errors import InputError
 from pylinreg.support.inputs import Data
+from pylinreg.support.progress import progress
 from pylinreg.support.report import number
 
 Corner = tuple[float, float, float]  # a point, and the loss there
@@ -67,9 +68,8 @@ class Contours:
         self.least = float(solution.sse) / (2 * n)
         if not self.squared:
             X, y, _ = data
-            w = batch_descent(
-                X, y, loss=loss, epochs=2000, intercept=X.encoder.intercept
-            ).coefficients
+            ones = X.encoder.intercept
+            w = batch_descent(X, y, loss=loss, epochs=2000, intercept=ones).coefficients
             x1, x2 = X.exact_columns()
             residuals = combine([exact(y), x1, x2], [1, -w[0], -w[1]]).floats()
             upright = combine([x2, x1], [1, -self.shear]).floats()
@@ -100,7 +100,8 @@ class Contours:
         if self.squared:
             return [(self.least + r * r / 2, [self.ellipse(r)]) for r in radii]
         rings = [0, radii[0] / 3, *radii, *(radii[-1] * k for k in (1.3, 1.7, 2.5, 4))]
-        mesh = [list(map(self._corner, self.ellipse(r))) for r in rings]
+        ellipses = progress(list(map(self.ellipse, rings)), "ring")
+        mesh = [list(map(self._corner, ellipse)) for ellipse in ellipses]
         heights = (sorted(z for _, _, z in ring)[_TURNS // 2] for ring in mesh[2:-4])
         return [(level, list(_crossings(mesh, level))) for level in heights]
 

@@ -160,8 +160,10 @@ def budget(plan: Plan, usual: bool) -> int:
         return min(max(_PATIENCE // 5 // cost, 10), 3000)
     if not usual or plan.gradient == "custom":
         return max(_PATIENCE // cost, 30 if plan.gradient != "sums" else 10**5 // p)
-    if not bowl.squared:
-        return max(2 * _PATIENCE // cost, 250, 4000 * plan.size // n)
+    if not bowl.squared:  # only a run with a fair chance may take long on many rows
+        fair = bowl.condition <= (1500 if plan.noisy else 250)
+        least = max(250, 4000 * plan.size // n) if fair else 50
+        return max(2 * _PATIENCE // cost, least)
     if bowl.condition <= 150 or not plan.noisy:  # it will arrive, given time
         return max(20 * _PATIENCE // cost, 200 if plan.noisy else 300_000)
     return max((3 if bowl.condition <= 1500 else 1) * _PATIENCE // cost, 30)
