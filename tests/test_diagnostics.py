@@ -9,7 +9,7 @@ import pytest
 from reference import ROOT, close, f_tail, mp
 
 import pylinreg as plr
-from pylinreg.fitting.diagnostics import powers_test
+from pylinreg.fitting.diagnostics import Residuals
 from pylinreg.probability.quadratic import chance_negative
 
 R = json.loads((ROOT / "tests/r/diagnostics.json").read_text())
@@ -113,9 +113,22 @@ def test_a_curve_is_called_a_curve(curve):
         assert "Shape" in diagnosis.problems and "Newey" not in str(diagnosis)
 
 
+def test_an_outlier_comes_first_and_is_not_called_a_curve():
+    houses = plr.datasets.houses()
+    houses["price"][7] *= 10
+    fit = plr.lm("price ~ area + age + town", houses)
+    text = str(plr.diagnose(fit))
+    assert text.splitlines()[2].startswith("LOOK Outliers") and "square" not in text
+    assert "only because of row 8" in finding(fit, "Shape")
+    line = plr.ols(range(20), [*range(19), 90])  # the other rows fit perfectly
+    assert "only because of row 20" in finding(line, "Shape")
+    curve = plr.ols(range(40), [v * v + 1500 * (v == 30) for v in range(40)])
+    assert plr.diagnose(curve).outliers == (31,) and "square" in finding(curve, "Shape")
+
+
 def test_the_predictors_powers():
     y = [v + z**3 for v, z in zip(TABLE["y"], TABLE["z"])]
-    test = powers_test(plr.lm("y ~ x + z", {**TABLE, "y": y}, weights="w"))
+    test = Residuals(plr.lm("y ~ x + z", {**TABLE, "y": y}, weights="w")).powers()
     close([test.statistic, test.p_value / 2], R["powers"])
     assert test.name == "powers of z"
 

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import isnan
 from typing import NamedTuple
 
-from pylinreg.fitting.diagnostics import (
-    breusch_pagan,
-    curvature_test,
-    durbin_watson,
-    jarque_bera,
-    powers_test,
-)
+from pylinreg.exact.moments import Moments
+from pylinreg.exact.solution import Solution
+from pylinreg.fitting.covariance import Covariance
+from pylinreg.fitting.diagnostics import Residuals
 from pylinreg.fitting.fit import Fit
 from pylinreg.fitting.hypotheses import HypothesisTest
 from pylinreg.fitting.inflation import term_factors
@@ -29,11 +26,25 @@ LARGE_VIF = 10
 _UNTESTED = "cannot be tested here"
 _TRY = "Try it without: "
 _NOT_NORMAL = "the noise is skewed or heavy-tailed. Distrust the prediction intervals"
-_FINE = {
-    "Shape": "no sign of a curve",
-    "Spread": "no sign of uneven noise",
-    "Independence": "no sign that neighbouring rows are alike",
-    "Normality": "no sign of skewed or heavy-tailed noise",
+
+
+def _shape(residuals: Residuals) -> HypothesisTest:
+    reset = residuals.curvature()
+    if reset.p_value < ALPHA or not residuals.fit.solution.explained:
+        return reset
+    powers = residuals.powers()
+    return powers if powers.p_value < SECOND_ALPHA else reset
+
+
+_Test = Callable[[Residuals], HypothesisTest]
+_TESTS: dict[str, tuple[_Test, str]] = {
+    "Shape": (_shape, "no sign of a curve"),
+    "Spread": (Residuals.breusch_pagan, "no sign of uneven noise"),
+    "Independence": (
+        Residuals.durbin_watson,
+        "no sign that neighbouring rows are alike",
+    ),
+    "Normality": (Residuals.jarque_bera, "no sign of skewed or heavy-tailed noise"),
 }
 
 
@@ -62,8 +73,8 @@ class Diagnosis(Result):
     _perfect: bool
 
     def __init__(self, fit: Fit) -> None:
+        residuals = Residuals(fit)
         rows, factors = influence(fit), list(term_factors(fit))
-        tests = _shape(fit), breusch_pagan(fit), durbin_watson(fit), jarque_bera(fit)
         # Among n rows some residual is large by luck, so each gets 1 / n of alpha.
         far = StudentT(max(fit.df_residual - 1, 1)).inv_sf(ALPHA / 2 / fit.n)
 
@@ -72,7 +83,7 @@ class Diagnosis(Result):
             return tuple(rows.rows[i] for i in largest(values, count))
 
         self._set(
-            tests=dict(zip(_FINE, tests)),
+            tests={topic: test(residuals) for topic, (test, _) in _TESTS.items()},
             rows=rows,
             vif={name: factor for name, factor, _ in factors},
             outliers=beyond(rows.externally_studentized, far),
@@ -100,10 +111,22 @@ class Diagnosis(Result):
             "Normality": (True, _NOT_NORMAL),
         }
         for topic, test in self.tests.items():
-            found = test.p_value < ALPHA
-            problem, words = troubles[topic] if found else (False, _FINE[topic])
+            (run, fine), found = _TESTS[topic], test.p_value < ALPHA
+            problem, words = troubles[topic] if found else (False, fine)
+            # An outlier is a heavy tail, but it can only mimic the other faults.
+            if problem and topic != "Normality" and self._passes_without(fit, run):
+                rows = fit.data.X.name_rows(self.outliers)
+                words = f"this test fails only because of {rows}, so start there"
             words += f" ({test.name}, p {probability(test.p_value)})"
             yield _Finding(topic, problem, _UNTESTED if isnan(test.p_value) else words)
+
+    def _passes_without(self, fit: Fit, test: _Test) -> bool:
+        """Whether a failed test passes once the outliers are left out."""
+        if not (gone := set(self.outliers)):
+            return False
+        data = fit.data.take([i for i, row in enumerate(fit.rows) if row not in gone])
+        rest = Fit(Covariance(Solution(Moments(data), "drop")), data)
+        return rest.solution.perfect or test(Residuals(rest)).p_value >= ALPHA
 
     def _on_rows_and_terms(self, fit: Fit) -> Iterator[_Finding]:
         words = "none"
@@ -125,7 +148,9 @@ class Diagnosis(Result):
 
     def _report(self) -> Report:
         facts = []
-        for topic, problem, words in self._findings:
+        first = ("Outliers", "Influence") if self.outliers else ()  # may be the cause
+        findings = sorted(self._findings, key=lambda each: each.topic not in first)
+        for topic, problem, words in findings:
             mark = "LOOK" if problem else "?" if words == _UNTESTED else "ok"
             words, colon, code = words.partition(_TRY)
             facts.append(f"{mark:4} {topic}: {words}{colon.rstrip() or '.'}")
@@ -144,14 +169,6 @@ def diagnose(fit: Fit) -> Diagnosis:
     True
     """
     return Diagnosis(fit)
-
-
-def _shape(fit: Fit) -> HypothesisTest:
-    reset = curvature_test(fit)
-    if reset.p_value < ALPHA or not fit.solution.explained:
-        return reset
-    powers = powers_test(fit)
-    return powers if powers.p_value < SECOND_ALPHA else reset
 
 
 def _bends(fit: Fit) -> str:

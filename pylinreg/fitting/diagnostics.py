@@ -6,6 +6,7 @@ A weighted fit is judged by its residuals times the square roots of their weight
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from math import fsum, inf, isnan, nan, sqrt
 
 from pylinreg.book import diagnostics as book
@@ -19,10 +20,10 @@ from pylinreg.exact.columns import combine, exact, floats
 from pylinreg.exact.solution import regress
 from pylinreg.fitting.fit import Fit
 from pylinreg.fitting.hypotheses import HypothesisTest, check_fit
-from pylinreg.fitting.inflation import vif as vif
 from pylinreg.fitting.influence import scaled_residuals
 from pylinreg.probability.distributions import ChiSquared, FisherF, Normal
 from pylinreg.probability.quadratic import chance_negative
+from pylinreg.support.progress import progress
 
 EXACT_BELOW = 100  # rows, for Durbin-Watson's p-value
 
@@ -36,57 +37,7 @@ def curvature_test(fit: Fit) -> HypothesisTest:
     >>> curvature_test(lm("y2 ~ x2", datasets.anscombe())).p_value < 1e-10
     True
     """
-    solution = check_fit(fit).solution
-    if fit.df_model and not solution.explained:
-        return powers_test(fit)
-    fitted = combine(solution.columns(fit.data.X), solution.coefficients)
-    if fit.centered:  # an offset changes nothing, but would cost digits
-        fitted = combine([fitted, exact([1] * fit.n)], [1, -fitted[0]])
-    return _try_powers(fit, _unit_axes(fit), "RESET", fitted.floats(), [2])
-
-
-def powers_test(fit: Fit) -> HypothesisTest:
-    """Does any predictor's square or cube help? RESET misses a curve with no slope.
-
-    This is the best of the predictors' tests, with its p multiplied by their number.
-    """
-    Q, X, tests = _unit_axes(fit), fit.data.X, []
-    for name, recipe, column in zip(X.encoder.names, X.encoder.recipes, X.columns):
-        if [power for _, power in recipe] == [1] and len(set(x := floats(column))) > 2:
-            x = deviations(Vector(x)) if fit.centered else x
-            tests.append(_try_powers(fit, Q, f"powers of {name}", x, [2, 3]))
-    tests = [test for test in tests if not isnan(test.p_value)]
-    if not tests:
-        return HypothesisTest("RESET", "F", nan, nan, [1, max(fit.df_residual - 1, 0)])
-    best = min(tests, key=lambda test: test.p_value)
-    return best.copy_with(p_value=min(1.0, len(tests) * best.p_value))
-
-
-def _try_powers(
-    fit: Fit, Q: Matrix, name: str, x: Sequence[float], powers: Sequence[int]
-) -> HypothesisTest:
-    """F for more columns. Each takes from r what lies along its own new part."""
-    r, unit, fall, q = Vector(scaled_residuals(fit)), max(map(abs, x)) or 1.0, 0.0, 0
-    roots = Vector(map(sqrt, fit.data.float_weights()))
-    for k in powers:
-        column = roots * [(value / unit) ** k for value in x]
-        new = column - Q @ column @ Q
-        if (length := new.norm()) > 1e-10 * column.norm():
-            axis = new / length
-            along = axis @ r
-            r, fall, q = r - along * axis, fall + along * along, q + 1
-            Q = Matrix([*Q, axis])
-    df, f_value = max(fit.df_residual - (q or 1), 0), nan
-    if q and df:
-        f_value = inf if r @ r < 1e-28 * fall else f_statistic(fall, q, r @ r / df)
-    p_value = nan if isnan(f_value) else FisherF(q, df).sf(f_value)
-    return HypothesisTest(name, "F", f_value, p_value, [q or 1, df])
-
-
-def _unit_axes(fit: Fit) -> Matrix:
-    """Q, whose rows are unit vectors at right angles that span the weighted X."""
-    roots = Vector(sqrt(weight / fit.n) for weight in fit.data.float_weights())
-    return Matrix(roots * axis for axis in Axes(fit.solution, fit.data.X).vectors)
+    return Residuals(fit).curvature()
 
 
 def breusch_pagan(fit: Fit) -> HypothesisTest:
@@ -98,16 +49,7 @@ def breusch_pagan(fit: Fit) -> HypothesisTest:
     >>> breusch_pagan(lm("distance ~ speed", datasets.cars()))
     Breusch-Pagan: chi-squared 3.215 on 1 df, p 0.07297
     """
-    r = Vector(scaled_residuals(fit))
-    statistic = nan
-    df = fit.df_model
-    if fit.df_residual > 1 and not isnan(r[0]):
-        second = regress(fit.data.X.columns, r * r)
-        df = len(second.kept) - 1
-        if df and not second.flat:
-            with second.arithmetic():
-                statistic = book.breusch_pagan(fit.n, second.explained, second.total)
-    return _chi_squared("Breusch-Pagan", float(statistic), df)
+    return Residuals(fit).breusch_pagan()
 
 
 def jarque_bera(fit: Fit) -> HypothesisTest:
@@ -117,14 +59,7 @@ def jarque_bera(fit: Fit) -> HypothesisTest:
     >>> jarque_bera(lm("distance ~ speed", datasets.cars()))
     Jarque-Bera: chi-squared 8.189 on 2 df, p 0.01667
     """
-    r = Vector(scaled_residuals(fit))
-    testable = fit.df_residual > 1 and max(r) - min(r) > 1e-13
-    return _chi_squared("Jarque-Bera", book.jarque_bera(r) if testable else nan, 2)
-
-
-def _chi_squared(name: str, statistic: float, df: int) -> HypothesisTest:
-    p_value = nan if isnan(statistic) else ChiSquared(df).sf(statistic)
-    return HypothesisTest(name, "chi-squared", statistic, p_value, [df])
+    return Residuals(fit).jarque_bera()
 
 
 def durbin_watson(fit: Fit) -> HypothesisTest:
@@ -137,11 +72,96 @@ def durbin_watson(fit: Fit) -> HypothesisTest:
     >>> durbin_watson(lm("distance ~ speed", datasets.cars()))
     Durbin-Watson: d 1.676, p 0.09522
     """
-    d, p_value = book.durbin_watson(Vector(scaled_residuals(fit))), nan
-    if fit.df_residual > 1 and not isnan(d):
-        chance = _exact_chance if fit.n < EXACT_BELOW else _normal_chance
-        p_value = chance(d, _unit_axes(fit))
-    return HypothesisTest("Durbin-Watson", "d", d, p_value)
+    return Residuals(fit).durbin_watson()
+
+
+class Residuals:
+    """A fit's residuals `r`, counted in sigmas, and the tests that look at them."""
+
+    def __init__(self, fit: Fit) -> None:
+        self.fit, self.r = fit, Vector(scaled_residuals(check_fit(fit)))
+        self.roots = Vector(map(sqrt, fit.data.float_weights()))
+        self.testable = fit.df_residual > 1 and not fit.solution.perfect
+
+    @cached_property
+    def axes(self) -> tuple[Matrix, Matrix]:
+        """Q and Qᵀ. Q's rows are unit vectors at right angles that span weighted X."""
+        fit, roots = self.fit, self.roots / sqrt(self.fit.n)
+        Q = Matrix(roots * axis for axis in Axes(fit.solution, fit.data.X).vectors)
+        return Q, Q.T
+
+    def curvature(self) -> HypothesisTest:
+        fit, solution = self.fit, self.fit.solution
+        if fit.df_model and not solution.explained:
+            return self.powers()
+        fitted = combine(solution.columns(fit.data.X), solution.coefficients)
+        if fit.centered:  # an offset changes nothing, but would cost digits
+            fitted = combine([fitted, exact([1] * fit.n)], [1, -fitted[0]])
+        return self._try_powers("RESET", fitted.floats(), [2])
+
+    def powers(self) -> HypothesisTest:
+        """Does any predictor's square or cube help? RESET misses a curve with no slope.
+
+        This is the best of the predictors' tests, with its p times their number.
+        """
+        X, tests = self.fit.data.X, []
+        columns = map(floats, progress(X.columns, "column"))
+        for x, name, recipe in zip(columns, X.encoder.names, X.encoder.recipes):
+            if [power for _, power in recipe] == [1] and len(set(x)) > 2:
+                x = deviations(Vector(x)) if self.fit.centered else x
+                tests.append(self._try_powers(f"powers of {name}", x, [2, 3]))
+        if not (tests := [test for test in tests if not isnan(test.p_value)]):
+            df = [1, max(self.fit.df_residual - 1, 0)]
+            return HypothesisTest("RESET", "F", nan, nan, df)
+        best = min(tests, key=lambda test: test.p_value)
+        return best.copy_with(p_value=min(1.0, len(tests) * best.p_value))
+
+    def _try_powers(
+        self, name: str, x: Sequence[float], powers: Sequence[int]
+    ) -> HypothesisTest:
+        """F for more columns. Each takes from r what lies along its own new part."""
+        (Q, Qt), r, unit, fall = self.axes, self.r, max(map(abs, x)) or 1.0, 0.0
+        added: list[Vector] = []
+        for k in powers:
+            column = self.roots * [(value / unit) ** k for value in x]
+            new = column - Qt @ (Q @ column)
+            for axis in added:
+                new -= (axis @ new) * axis
+            if (length := new.norm()) > 1e-10 * column.norm():
+                added.append(axis := new / length)
+                along = axis @ r
+                r, fall = r - along * axis, fall + along * along
+        q = len(added) or 1
+        df, f_value = max(self.fit.df_residual - q, 0), nan
+        if added and df:
+            f_value = inf if r @ r < 1e-28 * fall else f_statistic(fall, q, r @ r / df)
+        p_value = nan if isnan(f_value) else FisherF(q, df).sf(f_value)
+        return HypothesisTest(name, "F", f_value, p_value, [q, df])
+
+    def breusch_pagan(self) -> HypothesisTest:
+        fit, statistic, df = self.fit, nan, self.fit.df_model
+        if self.testable:
+            aside = regress(fit.data.X.columns, self.r * self.r)
+            if (df := len(aside.kept) - 1) and not aside.flat:
+                with aside.arithmetic():
+                    statistic = book.breusch_pagan(fit.n, aside.explained, aside.total)
+        return _chi_squared("Breusch-Pagan", float(statistic), df)
+
+    def jarque_bera(self) -> HypothesisTest:
+        r = self.r
+        varied = self.testable and max(r) - min(r) > 1e-13
+        return _chi_squared("Jarque-Bera", book.jarque_bera(r) if varied else nan, 2)
+
+    def durbin_watson(self) -> HypothesisTest:
+        d = book.durbin_watson(self.r)
+        chance = _exact_chance if self.fit.n < EXACT_BELOW else _normal_chance
+        p_value = chance(d, self.axes[0]) if self.testable else nan
+        return HypothesisTest("Durbin-Watson", "d", d, p_value)
+
+
+def _chi_squared(name: str, statistic: float, df: int) -> HypothesisTest:
+    p_value = nan if isnan(statistic) else ChiSquared(df).sf(statistic)
+    return HypothesisTest(name, "chi-squared", statistic, p_value, [df])
 
 
 # M = I - QᵀQ turns noise e into residuals. If D takes steps, d is ‖D M e‖² / ‖M e‖².
@@ -164,7 +184,8 @@ def _normal_chance(d: float, Q: Matrix) -> float:
     p, n = Q.shape
     DQ = Matrix(map(_steps, Q))
     AQ = (_steps(Vector([0.0, *row, 0.0])) for row in DQ)
-    B = Matrix.symmetric([[a @ b for b in DQ[: j + 1]] for j, a in enumerate(DQ)])
+    rows = enumerate(progress(DQ.rows, "column"), 1)
+    B = Matrix.symmetric([[a @ b for b in DQ.rows[:j]] for j, a in rows])
     first = 2 * (n - 1) - fsum(B.diagonal())
     second = 2 * (3 * n - 4) - 2 * fsum(a @ a for a in AQ) + fsum(b @ b for b in B)
     variance = 2 * (second - first**2 / (n - p)) / ((n - p) * (n - p + 2))

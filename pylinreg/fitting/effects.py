@@ -224,7 +224,6 @@ def _report(
     table = estimate_table(heading, "z" if isinf(covariance.df) else "t", level, rows)
     facts = facts + [f"Standard errors: {covariance.label}"] * covariance.robust
     notes = [NO_NOISE] * any(isnan(x[3]) for x in found)
-    notes += covariance.notes[-1:] if getattr(covariance, "understated", ()) else ()
     return Report(title, [table], facts, notes)
 
 

@@ -317,7 +317,9 @@ class Fit(Result):
     ) -> Intervals:
         """(low, high) for *one* new y at each row, which has noise of its own.
 
-        A weighted fit needs the new rows' weights, to know how much noise.
+        A weighted fit needs the new rows' weights, to know how much noise. A robust fit
+        still gives every new row the one `sigma`: for intervals that widen with the
+        noise, fit with `weights=`, or with `scale=` in `maximum_likelihood`.
 
         >>> fit = ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7])
         >>> for low, high in fit.mean_intervals([3]) + fit.prediction_intervals([3]):

@@ -19,10 +19,9 @@ from pylinreg.fitting.hypotheses import check_fit
 from pylinreg.support.report import Record, Report, Result, number, records
 
 
-def scaled_residuals(fit: Fit, groups: bool = False) -> Floats:
+def scaled_residuals(fit: Fit) -> Floats:
     """Each weighted residual over sqrt(SSE / (n - p)); NaN if the fit is perfect."""
-    solution = check_fit(fit, groups).solution
-    weights = fit.data.float_weights()
+    solution, weights = fit.solution, fit.data.float_weights()
     if solution.perfect:
         return (nan,) * fit.n
     sigma = float(square_root(Covariance(solution).noise))
@@ -56,7 +55,7 @@ class Influence(Result):
 
     def __init__(self, fit: Fit) -> None:
         h, rests = leverages(fit.solution, fit.data)
-        scaled, p = scaled_residuals(fit, groups=True), fit.n - fit.df_residual
+        scaled, p = scaled_residuals(fit), fit.n - fit.df_residual
         u = [
             book.studentized(e, 1.0, rest) if rest else nan
             for e, rest in zip(scaled, rests)
