@@ -11,10 +11,10 @@ import pytest
 from reference import close
 
 import pylinreg as plr
+from pylinreg.tables.builder import Builder
 from pylinreg.tables.coding import FormulaEncoder
 from pylinreg.tables.formula import Formula
-from pylinreg.tables.models import columns_used
-from pylinreg.tables.selection import weights_of, without
+from pylinreg.tables.selection import without
 
 R = json.loads((Path(__file__).parent / "r" / "formulas.json").read_text())
 MODELS = {
@@ -207,9 +207,10 @@ def test_the_dot_leaves_out_the_weights(weights):
 
 def test_the_columns_that_a_model_uses():
     names = ["", "Y", "x", "sd", "year", "id"]
-    used = columns_used("y ~ log(x)", names, weights="1/SD^2", where="year > row()")
+    used = Builder("y ~ log(x)", weights="1/SD^2", where="year > row()").start(names)
     assert used == ["Y", "x", "year", "sd", ""]
-    assert weights_of("1/sd^2", {"sd": [2, None]}) == [0.25, None]
+    table = {"y": [1, 2], "sd": [2, None]}
+    assert Builder("y ~ 1", "1/sd^2", missing="drop").whole(table).weights == (0.25,)
 
 
 # Files
@@ -238,6 +239,31 @@ def test_a_mixed_column_as_a_category_even_if_its_word_comes_late():
 def test_codes_that_are_equal_only_as_numbers_stay_apart():
     fit = plr.lm("y ~ 0 + C(k)", read("k,y\n1.1,1\n1.10,2\n1.2,3\nV,4\n"))
     assert fit.coefficients == (1, 2, 3, 4)
+
+
+@pytest.mark.parametrize("a, b", [("1.1", "1.10"), ("01", "1")])
+def test_codes_that_a_file_spells_apart_are_never_merged(a, b):
+    text = f"v,x,y\n{a},1,1\n{a},2,3\n2,1,8\n{b},1,4\n{b},3,6\n"
+    for formula in ("y ~ C(V)", "y ~ x | v"):
+        with pytest.raises(plr.InputError, match=f"codes {a} and {b};.*text="):
+            plr.lm(formula, read(text))
+    with pytest.raises(plr.InputError, match="codes"):
+        plr.stream_lm("y ~ C(v)", [read(f"v,y\n{code},1\n") for code in (a, b)])
+    fit = plr.lm("y ~ C(v)", read(text, text=["v"]))
+    assert fit.predict(read(text)) == (2, 2, 8, 5, 5)
+    assert plr.lm("y ~ 0 + C(v)", read(text), where="row() < 4").coefficients == (2, 8)
+    edited = read(text)
+    edited["v"] = [7, 7, 9, 7, 7]
+    assert plr.lm("y ~ 0 + C(v)", edited).coefficients == (3.5, 8)
+
+
+@pytest.mark.parametrize("weights", [None, "w"])
+@pytest.mark.parametrize("formula", ["y ~ log(x) + g", "y ~ x * g"])
+def test_a_stream_knows_the_means_of_its_inputs(formula, weights):
+    table = {**BASE, "g": list("ababa"), "w": [1, 2, 1, 3, 2]}
+    whole = plr.lm(formula, table, weights=weights)
+    streamed = plr.stream_lm(formula, pieces(table, 2), weights=weights)
+    assert plr.means(streamed, "g").records() == plr.means(whole, "g").records()
 
 
 def test_asking_for_text_is_enough_to_make_a_category():

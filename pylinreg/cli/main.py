@@ -53,7 +53,7 @@ def _run(options: Namespace) -> int:
         encoding = None if options.format == "text" and sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     if options.command == "fit":
-        from pylinreg.cli.reporting import run_fit
+        from pylinreg.cli.fitting import run_fit
 
         run_fit(options)
     elif options.command == "predict":

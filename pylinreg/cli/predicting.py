@@ -5,22 +5,25 @@ from __future__ import annotations
 import re
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+import pylinreg as plr
 from pylinreg.cli.files import chunks_of, protect, write_rows
-from pylinreg.cli.fitting import Job
+from pylinreg.cli.fitting import fit_file
 from pylinreg.cli.options import given, in_our_words
-from pylinreg.exact.columns import take
+from pylinreg.exact.columns import floats, take
 from pylinreg.fitting.fit import Fit
 from pylinreg.support.errors import FormulaError, InputError
 from pylinreg.support.values import counted
+from pylinreg.tables.arithmetic import date_forms
 from pylinreg.tables.cells import plain
-from pylinreg.tables.models import columns_used
-from pylinreg.tables.names import find_column
+from pylinreg.tables.frame import Frame, Sheet
+from pylinreg.tables.names import Names, find_column, roles, variables
 from pylinreg.tables.reader import Table, match_name
-from pylinreg.tables.selection import weights_of
+from pylinreg.tables.selection import expression
+from pylinreg.tables.syntax import Node
 
 
 def run_predict(options: Namespace) -> None:
@@ -31,7 +34,7 @@ def run_predict(options: Namespace) -> None:
     if options.formula is None:
         model = _loaded(options)
     else:
-        [model] = Job(options, [options.formula]).models()
+        [model] = fit_file(options, [options.formula])
     for note in model.notes:
         _tell(note)
     if not getattr(model, "converged", True):
@@ -41,25 +44,18 @@ def run_predict(options: Namespace) -> None:
 
 def _loaded(options: Namespace) -> Any:
     """A saved model. The options that shaped it cannot be changed now."""
-    from pylinreg.fitting.storage import load
-
     settled = "where labels sigma collinear scale rate epochs batch_size seed robust"
     flags = [*given(options, *settled.split(), "cluster", "lags")]
     for flag in flags + ["method"] * (options.method != "exact"):
-        raise InputError(
-            f"--{flag.replace('_', '-')} is for fitting; give it to fit --save"
-        )
+        flag = flag.replace("_", "-")
+        raise InputError(f"--{flag} is for fitting; give it to fit --save")
     try:
-        model = load(options.file)
+        model = plr.load(options.file)
     except InputError as error:
-        hint = "; to fit a CSV file, put a formula after it" * (
-            options.file[-5:] != ".json"
-        )
-        raise InputError(f"{error}{hint}") from None
+        hint = "; to fit a CSV file, put a formula after it"
+        raise InputError(f"{error}{hint * (options.file[-5:] != '.json')}") from None
     if model.encoder.inputs and not model.encoder.named:
-        raise InputError(
-            "this model's columns have no names; fit it with names=, or lm()"
-        )
+        raise InputError("this model's columns have no names; fit it with names= or lm")
     options.weights = options.weights or getattr(model.encoder, "weights", None)
     return model
 
@@ -77,11 +73,10 @@ class Predictor:
         self.encoders = [model.encoder, *([scale] if scale else [])]
         self.levels = {name: known for e in self.encoders for name, known in e.levels}
         self.text = [n for n, known in self.levels.items() if isinstance(known[0], str)]
-        self.text += [
-            n for e in self.encoders for n in getattr(e, "dates", ()) if n in e.inputs
-        ]
+        for e in self.encoders:
+            self.text += (n for n in e.inputs if n in getattr(e, "dates", ()))
         self.kept: set[str] = set()  # columns that are only copied
-        self.weighed: list[str] = []  # those behind the weights, if the file has them
+        self.weight: Node | None = None  # if the new file has its columns
 
     def write(self) -> None:
         """Read the new file with the decimal mark of the one that was fitted."""
@@ -91,16 +86,7 @@ class Predictor:
         for k, (chunk, _, converter) in enumerate(chunks):
             keep, weights = self._complete(chunk)
             empty += len(chunk.lines) - len(keep)
-            try:
-                results = dict(
-                    _results(self.model, _cut(chunk, keep), weights, options)
-                )
-            except InputError as error:  # it counts the rows of this chunk
-                row = re.search(r"(?<=prediction for )row (\d+)", text := str(error))
-                line = row and f"line {chunk.lines[keep[int(row[1]) - 1]]}"
-                raise InputError(
-                    text.replace(row[0], line, 1) if row and line else text
-                ) from None
+            results = self._results(_cut(chunk, keep), weights)
             for name in self.kept if (converter.mark or mark) == "," else ():
                 if not match_name(name, options.text):  # our output has decimal points
                     chunk[name] = [x and (plain(x, ",") or x) for x in chunk[name]]
@@ -115,11 +101,13 @@ class Predictor:
             _tell(f"No prediction for {counted(empty, 'new row')} with a gap.")
 
     def _used(self, names: list[str]) -> list[str]:
-        with suppress(FormulaError):
-            found = columns_used("~ 1", names, weights=self.options.weights)
-            self.weighed = [name for name in found if name]
-        used = [find_column(name, names) for e in self.encoders for name in e.inputs]
-        used += self.weighed
+        used = [name for e in self.encoders for name in e.inputs]
+        if self.options.weights is not None:
+            with suppress(FormulaError):
+                tree = expression(self.options.weights, Names(names), "weights")
+                self.weight = tree if variables([tree]) else None
+                used += variables([tree])
+        used = [find_column(name, names) for name in used]
         self.kept = {find_column(name, names) for name in self.options.keep} - {*used}
         self.text += self.kept
         return [*used, *self.kept]
@@ -133,16 +121,32 @@ class Predictor:
         missing = self.options.missing
         found = [set(e.frame(chunk, missing).positions) for e in self.encoders]
         keep = sorted(set.intersection(*found))
-        if not self.weighed:
+        if not (tree := self.weight):
             return keep, None
-        weights = weights_of(self.options.weights, chunk)
-        if missing == "raise" and None in weights:
-            raise InputError(
-                f"the weight is missing in line {chunk.lines[weights.index(None)]}; "
-                'fill it in, or use missing="drop"'
-            )
-        keep = [i for i in keep if weights[i] is not None]
-        return keep, take(weights, keep)
+        frame = Frame(Sheet(chunk), roles([tree]), date_forms([tree]), missing, keep)
+        weights = frame.calculator({}).value(tree) if frame.positions else ()
+        return list(frame.positions), floats(weights)
+
+    def _results(self, new: Table, weights: Any) -> dict[str, Sequence[float]]:
+        model, encoder = self.model, self.model.encoder
+        as_it_is = re.match(r"$|\s*(`([^`]|``)*`|[\w.]+)\s*~", encoder.formula)
+        heading = "prediction" if as_it_is else f"prediction of {encoder.response}"
+        try:
+            results = {heading: model.predict(new)}
+        except InputError as error:  # it counts the rows of this chunk
+            text, row = str(error), r"(?<=prediction for )row (\d+)"
+            text = re.sub(row, lambda m: f"line {new.lines[int(m[1]) - 1]}", text)
+            raise InputError(text) from None
+        if not isinstance(model, Fit):
+            return results
+        level = model.level if self.options.level is None else self.options.level
+        ends = {"mean": model.mean_intervals(new, level)}
+        if weights is not None or not model.weighted:  # the noise depends on the weight
+            ends["prediction"] = model.prediction_intervals(new, level, weights=weights)
+        for name, pairs in ends.items():
+            results[f"{name}_low"] = [low for low, _ in pairs]
+            results[f"{name}_high"] = [high for _, high in pairs]
+        return results
 
 
 def _cut(chunk: Table, positions: list[int]) -> Table:
@@ -150,24 +154,3 @@ def _cut(chunk: Table, positions: list[int]) -> Table:
     table = Table({name: list(take(parsed[name], positions)) for name in chunk})
     table.lines = take(chunk.lines, positions)
     return table
-
-
-def _results(
-    model: Any, new: Table, weights: Sequence[float] | None, options: Namespace
-) -> Iterator[tuple[str, Sequence[float]]]:
-    as_it_is = re.match(r"\s*(`([^`]|``)*`|[\w.]+)\s*~", model.encoder.formula)
-    what = (
-        "" if as_it_is or not model.encoder.formula else f" of {model.encoder.response}"
-    )
-    yield f"prediction{what}", model.predict(new)
-    if not isinstance(model, Fit):
-        return
-    level = model.level if options.level is None else options.level
-    intervals = {"mean": model.mean_intervals(new, level)}
-    if weights is not None or not model.weighted:  # a row's noise depends on its weight
-        intervals["prediction"] = model.prediction_intervals(
-            new, level, weights=weights
-        )
-    for name, ends in intervals.items():
-        yield f"{name}_low", [low for low, _ in ends]
-        yield f"{name}_high", [high for _, high in ends]

@@ -14,7 +14,7 @@ from __future__ import annotations
 import keyword
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 from math import comb, floor, log, prod
@@ -25,12 +25,28 @@ from pylinreg.exact.solution import Relation, Solution
 from pylinreg.support.design import Recipe
 from pylinreg.support.errors import InputError
 from pylinreg.support.report import literal
+from pylinreg.tables.arithmetic import MEASURED, Memory, fixed_day, readings
+from pylinreg.tables.syntax import LOGIC, Node, join, show
 
 MAX_TERMS = 100_000
-_ISO = """_s = str({0})
-_most = [0, 31, 28 + (int(_s[:4]) % 4 == 0), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
-if _s[4:5] != "-" or not 0 < int(_s[8:10] or 1) <= (_most + [0] * 87)[int(_s[5:7])]:
-    raise ValueError("{0} must be an ISO date, such as 2020-12-31")"""
+_DAYS = """def _days(date, name):  # since 1970-01-01
+    s = str(date)
+    y, m, d = int(s[:4]), int(s[5:7]), int(s[8:10] or 1)
+    most = [31, 28 + (y % 4 == 0), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
+    if s[4:5] != "-" or not (0 < m < 13 and 0 < d <= most[m - 1]):
+        raise ValueError(name + " must be an ISO date, such as 2020-12-31")
+    y -= m < 3
+    d += 365 * y + y // 4 - y // 100 + y // 400 + (153 * ((m + 9) % 12) + 2) // 5
+    hours = int(s[11:13] or 0) + int(s[14:16] or 0) / 60.0 + float(s[17:] or 0) / 3600
+    return d - 719469 + hours / 24"""
+_CALLS = {
+    "I": "({})",
+    "abs": "abs({})",
+    "days": '_days({0}, "{0}")',
+    # Small Pythons lack these. The second term restores what 1 + x rounded away.
+    "log2": "(math.log({}) / math.log(2))",
+    "log1p": "(lambda x: math.log(1.0 + x) - ((1.0 + x) - 1 - x) / (1.0 + x))({})",
+}
 _TAKEN = re.compile(r"math|float|total|predict|print|exec|ValueError|d\d+|_.*|\d.*|")
 
 
@@ -62,10 +78,10 @@ def python_source(solution: Solution) -> str:
         known = f"[{', '.join(map(literal, levels))}]"
         body.append(f"if {argument} not in {known}:")
         body.append(f"    raise ValueError({f'{argument} must be one of {known}'!a})")
-    for name in filter(dates.__contains__, encoder.inputs):
-        if re.match("%Y.*%d.*%m", dates[name][0]):
+    if forms := [dates[name][0] for name in encoder.inputs if name in dates]:
+        if any(re.match("%Y.*%d.*%m", form) for form in forms):
             raise InputError("exported source reads only ISO dates; convert them first")
-        body += _ISO.format(arguments[encoder.inputs.index(name)]).splitlines()
+        body += _DAYS.splitlines()
     for relation in solution.relations:
         body += _guard(solution, relation, sources)
     for j in sorted({j for recipe in terms for j, _ in recipe}):
@@ -81,10 +97,36 @@ def python_source(solution: Solution) -> str:
     return "\n".join([*head, *(f"    {line}" for line in [*body, "return total"])])
 
 
+def source(node: Node, variables: Mapping[str, str], memory: Memory) -> str:
+    """A tree as Python, given the variable for each column."""
+    kind, value = node.kind, node.value
+    if kind == "name":
+        return variables[value]
+    if kind == "number":
+        return value.lstrip("0") or "0" if value.isdigit() else value
+    if kind == "comparison" and "text" in (part.kind for part in node.parts):
+        name, text = (part.value for part in sorted(node.parts))
+        test = "in" if value == "==" else "not in"
+        return f"({variables[name]} {test} [{', '.join(map(literal, readings(text)))}])"
+    if kind == "call" and node.parts[0].kind == "text":
+        return repr(fixed_day(node))
+    inner = node.parts[:1] if kind == "call" else node.parts
+    parts = [source(part, variables, memory) for part in inner]
+    if kind == "call" and value in MEASURED:
+        mean, unit = map(float, memory[show(node)])
+        return f"((({parts[0]}) - {mean!r}) / {unit!r})"
+    if kind == "call":
+        return _CALLS.get(value, f"math.{value}({{}})").format(parts[0])
+    if kind == "power":
+        return " ** ".join(parts)
+    for k, (symbol, _) in enumerate(node.steps(), 1):
+        parts[k] = f"float({parts[k]})" if symbol == "/" else parts[k]  # for Python 2
+    return f"({join(node, parts)})" if kind in LOGIC else join(node, parts)
+
+
 def _guard(solution: Solution, relation: Relation, sources: Sequence[str]) -> list[str]:
     """Lines that refuse a row which breaks the relation of a dropped column."""
-    recipes = ((), *solution.moments.encoder.recipes)
-    parts = []
+    recipes, parts = ((), *solution.moments.encoder.recipes), []
     for k, factor in relation.factors.items():
         powers = (f"({sources[j]})" + f" ** {n}" * (n > 1) for j, n in recipes[k])
         parts.append(" * ".join([repr(float(factor)), *powers]))
@@ -147,14 +189,10 @@ def _multiply_out(
         )
     terms: dict[Recipe, Fraction] = defaultdict(Fraction)
     for recipe, w in zip(recipes, solution.coefficients):
-        expansions = (_binomial(j, k, centres.get(j, 0)) for j, k in recipe)
-        for choice in product(*expansions):
-            powers = tuple((j, k) for j, k, _ in choice if k)
-            terms[powers] += Fraction(w) * prod(factor for _, _, factor in choice)
+        powers = (range(k + 1) if j in centres else [k] for j, k in recipe)
+        for choice in product(*powers):
+            term = Fraction(w)
+            for (j, k), i in zip(recipe, choice):  # the term of (c + d)^k that has d^i
+                term *= comb(k, i) * Fraction(centres.get(j, 0)) ** (k - i)
+            terms[tuple((j, i) for (j, _), i in zip(recipe, choice) if i)] += term
     return terms
-
-
-def _binomial(j: int, power: int, centre: float) -> Iterator[tuple[int, int, Fraction]]:
-    """The terms of (centre + d) to a power: which d, its power, and its factor."""
-    for k in range(power + 1) if centre else [power]:
-        yield j, k, comb(power, k) * Fraction(centre) ** (power - k)

@@ -69,7 +69,7 @@ def check_arithmetic(text: str, node: Node) -> None:
         problem, parts = _check_days(node), ()
     elif node.kind == "call" and len(parts) != 1:
         problem = f"{node.value} takes one argument"
-    elif node.kind == "power" and _is_too_high(parts[1]):
+    elif node.kind == "power" and abs(constant(parts[1]) or Fraction()) > MAX_DEGREE:
         problem = f"the highest power allowed is {MAX_DEGREE}"
     elif node.value in ("==", "!=") and {p.kind for p in parts} == {"name", "text"}:
         parts = ()
@@ -80,12 +80,10 @@ def check_arithmetic(text: str, node: Node) -> None:
 
 
 def _check_days(node: Node) -> str:
-    shape = [
-        part.value if part.kind == "keyword" else part.kind for part in node.walk()
-    ]
-    if shape[1:] == ["text"]:
+    _, *shape = (p.value if p.kind == "keyword" else p.kind for p in node.walk())
+    if shape == ["text"]:
         return 'expected a date such as "2020-12-31"' * (fixed_day(node) is None)
-    right = shape[1:] in (["name"], ["name", "text"], ["name", "format", "text"])
+    right = shape in (["name"], ["name", "text"], ["name", "format", "text"])
     return "" if right else 'write days(column), or days(column, "%d/%m/%Y")'
 
 
@@ -120,8 +118,10 @@ def readings(text: str) -> list[object]:
         return [*spellings, *truth.get(text.lower(), [])]
 
 
-def _is_too_high(power: Node) -> bool:
-    return not -MAX_DEGREE <= (constant(power) or 0) <= MAX_DEGREE
+def total_of(column: Column) -> Fraction:
+    """A column's exact sum."""
+    x = exact(column)
+    return Fraction(sum(x.integers), x.denominator)
 
 
 class Calculator:

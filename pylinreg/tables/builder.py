@@ -13,7 +13,7 @@ from typing import Any
 
 from pylinreg.exact.columns import exact, take
 from pylinreg.exact.decimals import precision, square_root, to_decimal
-from pylinreg.support.design import (
+from pylinreg.support.containers import (
     MAX_COLUMNS,
     check_equal_lengths,
     check_same_order,
@@ -24,7 +24,7 @@ from pylinreg.support.design import (
 from pylinreg.support.errors import FormulaError, InputError
 from pylinreg.support.inputs import Data, check_some_rows
 from pylinreg.support.values import as_tuple, declared_levels, is_missing
-from pylinreg.tables.arithmetic import MEASURED, date_forms
+from pylinreg.tables.arithmetic import MEASURED, date_forms, total_of
 from pylinreg.tables.coding import FormulaEncoder
 from pylinreg.tables.formula import Formula
 from pylinreg.tables.frame import (
@@ -47,11 +47,11 @@ class Builder:
     def __init__(
         self,
         text: str,
-        weights: Any,
-        where: str | None,
-        labels: Any,
-        missing: str,
-        response: bool = True,
+        weights: Any = None,
+        where: str | None = None,
+        labels: Any = None,
+        missing: str = "raise",
+        response: bool = True,  # whether the formula must have one
         groups: bool = False,  # whether the caller can honour a |
     ) -> None:
         self.text, self.weights, self.where, self.labels = text, weights, where, labels
@@ -59,6 +59,7 @@ class Builder:
         self.given = self.selected = self.rows = self.dropped = 0
         self.seen: dict[str, set[Any]] = {}  # the levels of each category
         self.declared: dict[str, list[Any]] = {}
+        self.spelt: dict[str, dict[Any, str]] = {}  # how a file writes numeric levels
         self.memory: dict[str, tuple[Fraction, Fraction]] = {}
 
     def start(self, names: Iterable[str]) -> list[str]:
@@ -96,8 +97,10 @@ class Builder:
         nodes = (node for tree in formula.trees() for node in tree.walk())
         self.measured = [n for n in nodes if n.kind == "call" and n.value in MEASURED]
         self.asks = variables(extras)
-        used = [*self.roles, *self.asks, *unlisted]
-        return [name for name in used if name not in (NUMBER, LABEL)]
+        used = (
+            n for n in [*self.roles, *self.asks, *unlisted] if n not in (NUMBER, LABEL)
+        )
+        return list(dict.fromkeys(find_column(name, names) for name in used))
 
     def whole(self, table: Any) -> Data:
         """The X, y and weights of one table, which X then knows by its columns."""
@@ -173,6 +176,8 @@ class Builder:
                 )
             if len(seen) <= MAX_COLUMNS:  # text that is only compared has no limit
                 seen.update(frame.columns[name])
+            if self.roles[name] == "C":
+                frame.check_codes(name, self.spelt.setdefault(name, {}))
             if self.roles[name] == "C" and name != self.group:
                 check_count(name, seen, self.rows)
             if is_declared(source := sheet.source(name)):
@@ -221,8 +226,7 @@ class Builder:
     def _measure(self, node: Node, frames: list[Frame]) -> tuple[Fraction, Fraction]:
         """The mean of a call's argument, and its standard deviation (1 for center)."""
         parts = [exact(f.calculator(self.memory).value(node.parts[0])) for f in frames]
-        total = sum(Fraction(sum(x.integers), x.denominator) for x in parts)
-        mean = Fraction(total, self.rows)
+        mean = Fraction(sum(map(total_of, parts)), self.rows)
         if node.value == "center":
             return mean, Fraction(1)
         spread = sum(x.dot(x) for x in parts) - self.rows * mean**2

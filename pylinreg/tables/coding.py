@@ -22,23 +22,14 @@ from itertools import combinations, product, repeat
 from operator import eq
 from typing import Any, NamedTuple, Union
 
-from pylinreg.exact.columns import ExactColumn, exact, take
+from pylinreg.exact.columns import ExactColumn, take
 from pylinreg.fitting.basis import multiply_out
-from pylinreg.support.design import (
-    MAX_COLUMNS,
-    Column,
-    Design,
-    Encoder,
-    OwnInputs,
-    Recipe,
-    Term,
-    named_columns,
-    rows_as_columns,
-)
+from pylinreg.support.containers import MAX_COLUMNS, named_columns, rows_as_columns
+from pylinreg.support.design import Column, Design, Encoder, OwnInputs, Recipe, Term
 from pylinreg.support.errors import FormulaError, InputError
 from pylinreg.support.report import literal
 from pylinreg.support.values import as_tuple, listing
-from pylinreg.tables.arithmetic import Memory, readings
+from pylinreg.tables.arithmetic import Memory, readings, total_of
 from pylinreg.tables.formula import TOO_WIDE, Factor, Formula, Powers, merge_powers
 from pylinreg.tables.frame import Forms, Frame, Sheet
 from pylinreg.tables.names import Roles
@@ -79,7 +70,7 @@ class FormulaEncoder(Encoder):
     compared: set[str]  # the inputs that are only tested for equality
     weights: str | None = None  # the text that weighted the rows
     mark: str | None = None  # the decimal mark of their file, as in `Table`
-    means: Mapping[str, Fraction] = {}  # of the numeric inputs, in a loaded model
+    means: Mapping[str, Fraction] = {}  # of numeric inputs, if the rows are not held
     _roles: Roles
     _known: dict[str, set[Any]]  # the levels of each category that has indicators
 
@@ -128,16 +119,8 @@ class FormulaEncoder(Encoder):
 
     def means_of(self, X: Design) -> dict[str, Fraction]:
         """The unweighted mean of each input that is a number or a date."""
-        pairs = zip(self.inputs, X.inputs)
-        numeric = {
-            n: exact(x)
-            for n, x in pairs
-            if n not in dict(self.levels) and str not in map(type, x)
-        }
-        return {
-            n: Fraction(sum(x.integers), x.denominator * len(x))
-            for n, x in numeric.items()
-        }
+        pairs = (p for p in zip(self.inputs, X.inputs) if p[0] not in dict(self.levels))
+        return {n: total_of(x) / len(x) for n, x in pairs if str not in map(type, x)}
 
     def design(self, frame: Frame) -> Design:
         """The columns for a frame's rows."""
@@ -164,6 +147,8 @@ class FormulaEncoder(Encoder):
     def _respelled(self, name: str, values: Sequence[Any], frame: Frame) -> list[Any]:
         """The text "4" finds the level 4, and the reverse."""
         known, found = self._known[name], {}
+        if cells := frame.cells(name):  # a file's 1.10 must not find the level "1.1"
+            values = [c if c in known else x for c, x in zip(cells, values)]
         for value in dict.fromkeys(values):
             guesses = readings(value) if isinstance(value, str) else [level_name(value)]
             found[value] = next(filter(known.__contains__, [value, *guesses]), None)
@@ -183,7 +168,7 @@ class FormulaEncoder(Encoder):
 
     def sources(self, arguments: Sequence[str]) -> list[str]:
         """Python source for each ingredient, given a variable for each input."""
-        from pylinreg.tables.python_source import source  # seldom needed
+        from pylinreg.fitting.export import source  # seldom needed
 
         variables = dict(zip(self.inputs, arguments))
         return [

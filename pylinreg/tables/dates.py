@@ -31,11 +31,7 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 
 
 def day_of(value: object, form: str) -> float | None:
-    """A date's day, read in one of `ORDERS` or a strptime format; None if it is none.
-
-    >>> day_of("1970-02-01", "dmy"), day_of("1/2/1970", "mdy")
-    (31.0, 1.0)
-    """
+    """A date's day, read in one of `ORDERS` or a strptime format; or else None."""
     if isinstance(value, float):  # 2020.1 could have been January or October
         return None if value % 1 else day_of(int(value), form)
     text = str(value).strip()
@@ -74,11 +70,8 @@ def _day(text: str, order: str) -> datetime:
     if len(fields) == 2 and 4 in map(len, filter(str.isdigit, fields)):
         order = order.replace("d", "")
     found = {"d": "1", **dict(zip(order, fields))}
-    if (
-        len(fields) != len(order)
-        or {*order} - {*"dmy"}
-        or len(found["y"]) not in (2, 4)
-    ):
+    complete = len(fields) == len(order) and found.keys() == {*"dmy"}
+    if not complete or len(found["y"]) not in (2, 4):
         raise ValueError
     year = int(found["y"])
     year += (len(found["y"]) == 2) * (2000 if year < 69 else 1900)
@@ -101,26 +94,20 @@ def as_days(
 ) -> list[float | None]:
     """Each date's day, or None where it is missing."""
     forms, doubt = narrow(values, forms)
-    days: dict[object, float | None] = {}
-    for i, value in enumerate(values):
-        if str(value) in days:
+    texts = list(map(str, values))
+    days: dict[str, float | None] = dict.fromkeys(texts)
+    for text, value in dict(zip(texts, values)).items():
+        if is_missing(value) or not text.strip():
             continue
-        if is_missing(value) or not str(value).strip():
-            days[str(value)] = None
-            continue
-        day, *others = {day_of(value, f) for f in (forms if doubt else forms[:1])}
-        if day is None or others:
-            problem = (
-                "could have its day and month either way round"
-                if others
-                else "is not a date"
-            )
+        days[text], *others = {day_of(value, f) for f in forms[: None if doubt else 1]}
+        if days[text] is None or others:
+            swapped = "could have its day and month either way round"
+            problem = swapped if others else "is not a date"
             problem += f" in the form {forms[0]!r}" * (len(forms) == 1)
-            forms = [f'days({quoted(name)}, "%{x}/%Y")' for x in ("d/%m", "m/%d")]
-            cure = f"give the format, as in {' or '.join(forms)}"
+            calls = [f'days({quoted(name)}, "%{x}/%Y")' for x in ("d/%m", "m/%d")]
+            cure = f"give the format, as in {' or '.join(calls)}"
             if isinstance(value, float):
                 cure = f'give dates or text; from a file, with text=["{name}"]'
-            where = f"{str(value)[:40]!r} in column {name!r}, {place(i)}"
+            where = f"{text[:40]!r} in column {name!r}, {place(texts.index(text))}"
             raise InputError(f"{where}, {problem}; {cure}")
-        days[str(value)] = day
-    return [days[str(value)] for value in values]
+    return list(map(days.get, texts))

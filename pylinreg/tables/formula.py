@@ -83,9 +83,7 @@ class Formula:
         singles = {term[0].name for term in self.terms if len(term) == 1}
         self.label = label_of(self.response) if self.response else "y"
         if self.response and self.label in singles:
-            raise FormulaError(
-                "the response is on both sides of the ~; remove it from one"
-            )
+            raise FormulaError("the response is on both sides of the ~; remove one")
 
     def factors(self) -> list[Factor]:
         """The factors that the terms use, each once."""
@@ -98,16 +96,15 @@ class Formula:
 
     def roles(self, response: bool = True) -> Roles:
         """How each column is used."""
-        factors = self.factors()
-        plain = [
-            (f.variable, "C" if f.forced else "bare") for f in factors if f.variable
-        ]
-        sums = (
-            n for f in factors if not f.variable for _, p in f.columns for n, _ in p
-        )
-        last = variables(self._groups)
-        plain = [(name, "C" if name in last else role) for name, role in plain]
-        found = roles([*self._left * response, *sums], [*plain, *zip(last, "C")])
+        last, uses, sums = variables(self._groups), [], self._left * response
+        for f in self.factors():
+            if f.variable:
+                uses.append(
+                    (f.variable, "C" if f.forced or f.variable in last else "bare")
+                )
+            else:
+                sums += (node for _, powers in f.columns for node, _ in powers)
+        found = roles(sums, [*uses, *zip(last, "C")])
         names = [name for name in variables(self.trees(response)) if name not in last]
         return {name: found[name] for name in names + last}
 
@@ -127,19 +124,15 @@ class Formula:
             taken = variables(self._left + self._groups)
             listed = self.names.spellings(without=self.unlisted)
             others = [name for name in listed if name not in taken]
-            return _limited(
-                self._term(Node("name", name, node.start)) for name in others
-            )
+            return _limited(self._term(Node("name", n, node.start)) for n in others)
         if node.kind in ("number", "sign", "text", "keyword", *LOGIC):
             raise self._error(node, "expected a column; for arithmetic, use I(...)")
         return {self._term(node): None}
 
     def _sum(self, node: Node, top: bool) -> _Terms:
         terms: _Terms = {}
-        pairs = (
-            zip("+" + node.value, node.parts) if node.kind == "sum" else [("+", node)]
-        )
-        for operator, part in pairs:
+        parts = node.parts if node.kind == "sum" else (node,)
+        for operator, part in zip("+" + node.value, parts):
             while part.kind == "sign":
                 operator = "+-"[operator != part.value]
                 part = part.parts[0]
@@ -179,10 +172,8 @@ class Formula:
 
     def _term(self, node: Node) -> frozenset[object]:
         """The term of one factor. Its key is the same for x^2, x**2 and I(x^2)."""
-        special = (
-            {"C": self._category, "poly": self._poly} if node.kind == "call" else {}
-        )
-        factor = special.get(node.value, self._plain)(node)
+        special = {("call", "C"): self._category, ("call", "poly"): self._poly}
+        factor = special.get(node[:2], self._plain)(node)
         shapes = (frozenset((show(n), k) for n, k in p) for _, p in factor.columns)
         key = (factor.forced, factor.reference, *shapes)
         self._factors.setdefault(key, factor)
@@ -196,9 +187,8 @@ class Formula:
         return Factor(name, ((name, powers),), variable, logical=logical)
 
     def _poly(self, node: Node) -> Factor:
-        base, degree = self._arguments(
-            node, "degree", "write just poly(x, 3): its powers are raw"
-        )
+        usage = "write just poly(x, 3): its powers are raw"
+        base, degree = self._arguments(node, "degree", usage)
         check_arithmetic(self.text, base)
         name = label_of(base) if base.kind in ("name", "call") else f"({show(base)})"
         powers = range(1, self._degree(degree or node) + 1)

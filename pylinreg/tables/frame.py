@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from itertools import filterfalse
-from math import inf
+from math import inf, nan
 from typing import Any
 from unicodedata import east_asian_width, normalize
 
 from pylinreg.exact.columns import take
-from pylinreg.support.design import (
+from pylinreg.support.containers import (
     MAX_COLUMNS,
     check_equal_lengths,
     check_same_order,
@@ -31,7 +31,7 @@ from pylinreg.support.values import (
     listing,
 )
 from pylinreg.tables.arithmetic import Calculator, Memory
-from pylinreg.tables.cells import is_number, tidy
+from pylinreg.tables.cells import is_number, plain, tidy
 from pylinreg.tables.names import LABEL, NUMBER, Role, Roles, find_column
 from pylinreg.tables.reader import Table
 from pylinreg.tables.syntax import quoted
@@ -129,6 +129,29 @@ class Frame:
     def calculator(self, memory: Memory) -> Calculator:
         """What works out arithmetic on these rows."""
         return Calculator(self.columns, len(self.positions), self.place, memory)
+
+    def cells(self, name: str) -> Sequence[str]:
+        """How a file spelled a column's numbers; empty if they have changed since."""
+        table, values = self.sheet.table, self.columns[name]
+        if not isinstance(table, Table) or str in map(type, values):
+            return ()
+        cells = "\0".join(table.texts.get(find_column(name, table), ())).split("\0")
+        if len(cells) != len(self.sheet):
+            return ()
+        ours = [cells[i].strip() for i in self.positions]
+        for cell, x in dict(zip(ours, values)).items():
+            if float(plain(cell, table.mark or ".") or nan) != float(x):
+                return ()
+        return ours
+
+    def check_codes(self, name: str, spelt: dict[Any, str]) -> None:
+        """Refuse to take 1.1 and 1.10 for one level. `spelt` has the codes so far."""
+        for cell, x in dict(zip(self.cells(name), self.columns[name])).items():
+            if (first := spelt.setdefault(x, cell)) != cell:
+                raise InputError(
+                    f"column {name!r} has the codes {first} and {cell}; spell them "
+                    f'alike, or keep them apart with text=["{name}"]'
+                )
 
     def _check(
         self, name: str, role: Role, values: Sequence[Any]

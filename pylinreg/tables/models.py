@@ -12,7 +12,6 @@ from pylinreg.exact.columns import ExactColumn
 from pylinreg.fitting.fit import Fit
 from pylinreg.support.design import Column, Design, Response
 from pylinreg.support.errors import InputError
-from pylinreg.support.inputs import Data
 from pylinreg.support.kinds import (
     Collinear,
     DataTable,
@@ -23,7 +22,6 @@ from pylinreg.support.kinds import (
 )
 from pylinreg.support.values import check_positive, is_collection
 from pylinreg.tables.builder import Builder
-from pylinreg.tables.names import find_column
 from pylinreg.tables.streams import sum_frames
 
 
@@ -84,31 +82,6 @@ def design(
     return X, response if y else ()
 
 
-def model_data(
-    formula: str,
-    data: DataTable,
-    weights: str | Numbers | None,
-    missing: Missing,
-    where: str | None = None,
-    labels: str | Values | None = None,
-) -> Data:
-    """The checked X, y and weights that `lm` fits."""
-    return Builder(formula, weights, where, labels, missing).whole(data)
-
-
-def columns_used(
-    formula: str,
-    names: list[str],
-    *,
-    weights: str | None = None,
-    where: str | None = None,
-    labels: str | None = None,
-) -> list[str]:
-    """Those of a table's names that a fit with these options would read."""
-    builder = Builder(formula, weights, where, labels, "raise", False, groups=True)
-    return list(dict.fromkeys(find_column(n, names) for n in builder.start(names)))
-
-
 def stream_lm(
     formula: str,
     chunks: Iterable[DataTable],
@@ -135,9 +108,7 @@ def stream_lm(
     if not is_collection(chunks):
         raise InputError("chunks must be a series of tables, such as read_chunks(path)")
     builder = Builder(formula, weights, where, labels, missing)
-    moments = sum_frames(builder, chunks)
-    fit = Fit.from_moments(moments, collinear)
-    return _with_sigma(fit, sigma)
+    return _with_sigma(Fit.from_moments(sum_frames(builder, chunks), collinear), sigma)
 
 
 def _with_sigma(fit: Fit, sigma: Scalar | None) -> Fit:

@@ -13,7 +13,7 @@ from typing import Any
 from pylinreg.exact.columns import floats
 from pylinreg.support.design import Design
 from pylinreg.support.errors import InputError, PylinregError
-from pylinreg.tables.arithmetic import MEASURED, check_arithmetic, date_forms
+from pylinreg.tables.arithmetic import MEASURED, check_arithmetic
 from pylinreg.tables.frame import Forms, Frame, Sheet
 from pylinreg.tables.names import Names, roles
 from pylinreg.tables.reader import match_name
@@ -77,13 +77,6 @@ def weigh(tree: Node, sheet: Sheet, forms: Forms, among: Sequence[int]) -> list[
     if frame.dropped:
         return list(map(dict(zip(frame.positions, weights)).get, among))
     return list(weights)
-
-
-def weights_of(text: str, table: object) -> list[Any]:
-    """The weight of each row of a table, or None where it is missing."""
-    sheet = Sheet(table)
-    tree = expression(text, Names(sheet.table), "weights")
-    return weigh(tree, sheet, date_forms([tree]), range(len(sheet)))
 
 
 def without(X: Design, rows: Sequence[int]) -> str:

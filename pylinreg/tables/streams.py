@@ -9,7 +9,7 @@ summed, and its sums are the same sums and differences of theirs.
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import product
@@ -23,18 +23,13 @@ from pylinreg.fitting.basis import multiply_out
 from pylinreg.support.design import MAX_COLUMNS, Design, Encoder, Recipe
 from pylinreg.support.errors import FormulaError
 from pylinreg.support.inputs import Data
+from pylinreg.tables.arithmetic import total_of
 from pylinreg.tables.builder import Builder
-from pylinreg.tables.coding import (
-    Indicator,
-    Ingredients,
-    Part,
-    parts_of,
-    recipe_of,
-    work_out,
-)
+from pylinreg.tables.coding import Ingredients, Part, parts_of, recipe_of, work_out
 from pylinreg.tables.formula import TOO_WIDE, Factor
 
 _Mix = dict[int, int]  # a factor for each of some columns of the sums; 0 is the ones
+_Bases = dict[object, list[tuple[Part, int]]]  # each as signed columns that are summed
 _ONE = Part("")
 _MOST = 2 * MAX_COLUMNS  # some columns are needed only here
 
@@ -44,53 +39,54 @@ def sum_frames(builder: Builder, tables: Iterable[Any]) -> Moments:
     found: Ingredients = {}
     places: dict[Recipe, int] = {(): 0}
     total: Any = None
-    bases: dict[str, Any] = {}
-    others = None
+    levels: dict[
+        str, list[Any]
+    ] = {}  # in the order of their coming, so the first is the base
+    bases: _Bases = {}
+    totals: dict[str, Fraction] = defaultdict(Fraction)
     for frame in builder.frames(tables):
-        levels = builder.levels()
-        bases = bases or {name: values[0] for name, values in levels.items()}
-        latest = {
-            name: [Part("", (), Indicator(name, x)) for x in values if x != bases[name]]
-            for name, values in levels.items()
-        }
-        for term in builder.formula.terms if latest != others else ():
-            for column in product(*(_summed(factor, latest) for factor in term)):
+        pairs, known = builder.levels().items(), levels
+        levels = {n: [*dict.fromkeys([*known.get(n, ()), *new])] for n, new in pairs}
+        for term in builder.formula.terms if total is None or levels != known else ():
+            for column in product(*(_summed(f, levels, bases) for f in term)):
                 if places.setdefault(recipe_of(column, found), len(places)) > _MOST:
                     raise FormulaError(TOO_WIDE)
-        others, recipes = latest, list(places)[1:]
+        recipes = list(places)[1:]
         values = [work_out(x, frame, builder.memory) for _, x in found.values()]
         names = Encoder(map(str, recipes))
         X = Design(multiply_out(values, recipes), names, frame.positions)
         part = Moments(Data(X, builder.response(frame), frame.weights))
         total = part if total is None else _add(total, part)
-    encoder, mixes = builder.encoder(), []
+        for name in _unsummed(builder) if levels else ():
+            totals[name] += total_of(frame.columns[name])
+    means = {name: x / builder.rows for name, x in totals.items()}
+    encoder, mixes = builder.encoder().copy_with(means=means), []
     for column in encoder.columns:
         mix: Counter[int] = Counter()
-        for choice in product(*(_from_base(part, bases, latest) for part in column)):
+        signed = (bases.get((p.powers, p.indicator), [(p, 1)]) for p in column)
+        for choice in product(*signed):
             parts, signs = zip(*choice)
             mix[places[recipe_of(parts, found)]] += prod(signs)
         mixes.append(dict(mix))
     return _mixed(total, mixes, encoder).copy_with(dropped=builder.dropped)
 
 
-def _summed(factor: Factor, others: dict[str, list[Part]]) -> list[Part]:
-    """The columns of a factor that are summed."""
-    if factor.variable in others:
-        return [_ONE, *others[factor.variable]]
-    parts = parts_of(factor, {})
-    return [_ONE, parts[1]] if factor.logical else parts
+def _summed(factor: Factor, levels: dict[str, Any], bases: _Bases) -> list[Part]:
+    """The columns of a factor that are summed. A category's base goes in `bases`."""
+    base, *others = parts = parts_of(factor._replace(reference=None), levels)
+    if not (factor.logical or factor.variable in levels):
+        return parts
+    bases[base.powers, base.indicator] = [(_ONE, 1), *((p, -1) for p in others)]
+    return [_ONE, *others]
 
 
-def _from_base(
-    part: Part, bases: dict[str, Any], others: dict[str, list[Part]]
-) -> list[tuple[Part, int]]:
-    """A factor's column, as signed columns of those that were summed."""
-    if part.indicator and part.indicator.level == bases[part.indicator.variable]:
-        return [(_ONE, 1), *((other, -1) for other in others[part.indicator.variable])]
-    if part.is_reference and not part.indicator:  # a comparison's "not (...)"
-        [(false, _)] = part.powers
-        return [(_ONE, 1), (Part("", ((false.parts[0].parts[0], 1),)), -1)]
-    return [(part, 1)]
+def _unsummed(builder: Builder) -> list[str]:
+    """The numeric inputs whose plain means, which `means` needs, the sums will lack."""
+    alone = {term[0].variable for term in builder.formula.terms if len(term) == 1}
+    names = builder.formula.roles(response=False).keys() - (
+        () if builder.weight else alone
+    )
+    return sorted(n for n in names if builder.roles[n] in ("number", "date"))
 
 
 def _add(total: Moments, part: Moments) -> Moments:

@@ -215,9 +215,9 @@ def quoted(name: str) -> str:
 
 def show(node: Node) -> str:
     """A tree as tidy text."""
-    return (
-        quoted(node.value) if node.kind == "name" else join(node, map(show, node.parts))
-    )
+    if node.kind == "name":
+        return quoted(node.value)
+    return join(node, map(show, node.parts))
 
 
 def join(node: Node, parts: Iterable[str]) -> str:
