@@ -43,6 +43,7 @@ _EXPORTS = {
     "fitting.algebra": "Vector Matrix solve inverse ldl qr eigenvalues",
     "fitting.solvers": "fit_line solve_normal_equations solve_by_qr",
     "fitting.fit": "ols Fit",
+    "fitting.absorbed": "GroupFit",
     "fitting.basis": "polynomial basis",
     "fitting.validation": (
         "train_test_split cross_validate leave_one_out Validation Choice"
@@ -91,6 +92,7 @@ if TYPE_CHECKING:  # the same names, for editors, type checkers and frozen apps
     from pylinreg.book.matrix import Matrix as Matrix
     from pylinreg.book.vector import Vector as Vector
     from pylinreg.exact.moments import *
+    from pylinreg.fitting.absorbed import GroupFit as GroupFit
     from pylinreg.fitting.algebra import eigenvalues as eigenvalues
     from pylinreg.fitting.algebra import inverse as inverse
     from pylinreg.fitting.algebra import ldl as ldl

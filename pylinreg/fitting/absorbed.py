@@ -38,7 +38,13 @@ def fit_groups(data: Data, collinear: str) -> GroupFit:
 
 
 class GroupFit(Fit):
-    """A fit with a level for each group. Its coefficients and F are the slopes'."""
+    """A fit with a level for each group. Its coefficients and F are the slopes'.
+
+    >>> from pylinreg import lm
+    >>> fit = lm("y ~ x | g", {"x": [1, 2, 1, 2], "g": [*"aabb"], "y": [3, 4, 10, 13]})
+    >>> fit.coefficients, fit.group_levels
+    ((2.0,), {'a': 0.5, 'b': 8.5})
+    """
 
     solution: GroupSolution
     held_spreads: Sequence[Vector] | None = None  # of a loaded fit

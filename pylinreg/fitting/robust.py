@@ -46,7 +46,6 @@ class Sandwich(Covariance):
     ] = ()  # how noise that the fit hides moves the coefficients
     reason: str = "the fit passes exactly through the rows behind it"  # if undefined
     rank: float = inf  # the most claims that it could test at once
-    understated: tuple[str, ...] = ()  # the coefficients behind a cluster's own level
     robust = True
 
     def __init__(self, solution: Solution, filling: Matrix, label: str) -> None:
