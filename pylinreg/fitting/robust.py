@@ -17,7 +17,7 @@ from pylinreg.book.vector import Number, Vector, dot
 from pylinreg.exact.columns import ExactColumn, exact, take
 from pylinreg.exact.decimals import precision, square_root, to_decimal
 from pylinreg.exact.leverages import form, leverages, shares, whole
-from pylinreg.exact.packing import quadratic_form, sums_of_products
+from pylinreg.exact.packing import combinations, sums_of_products
 from pylinreg.exact.solution import Solution
 from pylinreg.fitting.covariance import UNDEFINED, Claim, Covariance, apply, wald
 from pylinreg.fitting.robust_f import overall_f
@@ -69,10 +69,8 @@ class Sandwich(Covariance):
     @cached_property
     def _variances(self) -> list[Decimal]:
         with self.solution.arithmetic():
-            if len(self.filling) <= _FEW_COLUMNS or not self.testable:
-                diagonal = list(self.matrix.diagonal())
-            else:
-                diagonal = self._of_levels() if self.solution.own else self._packed()
+            by_levels = self.solution.own and self.testable
+            diagonal = self._of_levels() if by_levels else self._quick.diagonal()
             claims = ({j: Decimal(1)} for j in count())
             return list(map(self._defined, diagonal, super().variances(), claims))
 
@@ -85,8 +83,8 @@ class Sandwich(Covariance):
 
     def _under_bread(self, A: Matrix) -> Matrix:
         own, T, U = self._bread_of_levels()
-        shared: Matrix = T.T @ (U @ A)
-        return Matrix(map(mul, own, A)) + shared
+        UA, rows = U @ A, zip(own, A, T.columns)
+        return Matrix(sum(map(mul, t, UA), a * row) for a, row, t in rows)
 
     def _of_levels(self) -> list[Decimal]:
         (own, T, U), M = self._bread_of_levels(), self.filling
@@ -97,15 +95,19 @@ class Sandwich(Covariance):
             for a, m, t, u in zip(own, M.diagonal(), T.columns, UM.columns)
         ]
 
-    def _packed(self) -> list[Decimal]:
-        """bᵀM b for each row b of the bread, scaled to have ones on its diagonal."""
-        solution = self.solution
-        reach, fine, finer = solution.reach, int(solution.spread) << 66, 1 << 120
-        bread = Matrix.symmetric(whole(solution.inverse, [1 / r for r in reach], fine))
-        sigma = square_root(self.noise)
-        M = whole(self.filling, [r / sigma for r in reach], finer)
-        forms = quadratic_form(M, list(map(ExactColumn, bread)))
-        return [x * (r * sigma / fine) ** 2 / finer for x, r in zip(forms, reach)]
+    @cached_property
+    def _quick(self) -> Matrix:
+        """V by packed products, to just the digits that a variance needs."""
+        solution, reach = self.solution, self.solution.reach
+        if len(reach) <= _FEW_COLUMNS or solution.own or not self.testable:
+            return self.matrix
+        fine, finer = int(solution.spread**2) << 60, 1 << 120
+        B = Matrix.symmetric(whole(solution.inverse, [1 / r for r in reach], fine))
+        bread, sigma = list(map(ExactColumn, B)), square_root(self.noise)
+        M = Matrix.symmetric(whole(self.filling, [r / sigma for r in reach], finer))
+        V = combinations(bread, zip(*combinations(bread, M)))
+        units = Vector(reach) * (sigma / fine / 2**60)
+        return Matrix(map(mul, row, units * a) for row, a in zip(V, units))
 
     def variance_of(self, claim: Claim) -> Decimal:
         """The variance of a combination of the coefficients; NaN if it is undefined."""
@@ -141,7 +143,7 @@ class Sandwich(Covariance):
         if not self.df:
             return [nan] * len(X)
         with solution.arithmetic():
-            found = shares(solution, self.matrix / (self.noise or 1), columns, 110)
+            found = shares(solution, self._quick / (self.noise or 1), columns, 110)
             sizes = (Decimal(1 << x.bits) / x.denominator for x in columns)
             ceiling = float(_NOTHING * dot(sizes, solution.reach) ** 2)
             if small := [i for i, share in enumerate(found) if share <= ceiling]:

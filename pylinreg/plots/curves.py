@@ -118,7 +118,7 @@ class Scatter:
 
 
 def fit_plot(
-    result: Line | Sequence[Line] | Mapping[str, Line],
+    result: Line | Sequence[object] | Mapping[str, object],
     level: float = 0.95,
     *,
     residuals: bool = False,

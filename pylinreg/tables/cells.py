@@ -98,6 +98,9 @@ def _fits(cell: str, mark: str) -> bool:
     """Is this a number under `mark`? Most cells are settled without the pattern."""
     if cell.removeprefix("-").replace(mark, "", 1).isdecimal():
         return True
+    head, _, tail = cell.removeprefix("-").partition(_OTHER_MARK[mark])
+    if len(tail) != 3 and (head + tail).isdecimal():  # it cannot be thousands
+        return False
     return not cell[:1].isalpha() and bool(cell and re.fullmatch(_NUMBER[mark], cell))
 
 
