@@ -237,6 +237,30 @@ def test_a_scale_is_matched_by_name_not_by_value():
             )
 
 
+def test_a_scale_with_no_names_is_an_input_only_if_nothing_says_otherwise():
+    u, values, _ = plr.datasets.growing_noise(40)
+    want = plr.maximum_likelihood(u, values, scale=u).prediction_intervals([5])
+    table = {"x": u, "y": values, "blank": [None] * 40}
+    for X, scale in [
+        ({"x": u}, u),
+        (u, list(u)),
+        (plr.design("y ~ x", table)[0], list(u)),
+    ]:
+        mle = plr.maximum_likelihood(X, values, scale=scale)
+        assert mle.prediction_intervals({"x": [5]}) == want
+    named = type("Series", (list,), {"name": "z"})(u)
+    for X, response, scale in [
+        ({"x": u}, values, list(u)),  # another column than the dict's
+        (plr.design("y ~ x", table)[0], values, named),
+        (plr.design("y ~ x", {**table, "z": u})[0], values, u),  # x or z?
+        ([*u, 5], [*values, None], [*u, 9]),  # they differ in a row left out
+    ]:
+        mle = plr.maximum_likelihood(X, response, scale=scale, missing="drop")
+        with pytest.raises(plr.InputError, match="depends on scale="):
+            mle.prediction_intervals({"x": [5]})
+        assert mle.prediction_intervals({"x": [5]}, scale=[5]) == want
+
+
 @pytest.mark.parametrize("scale", ["~ g", "~ g + x"])
 @pytest.mark.parametrize("level", ["a", "z"])
 @pytest.mark.parametrize("size", [1, 2])

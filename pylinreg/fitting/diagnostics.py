@@ -17,6 +17,7 @@ from pylinreg.book.standard_errors import f_statistic
 from pylinreg.book.vector import Vector
 from pylinreg.exact.axes import Axes
 from pylinreg.exact.columns import combine, exact, floats
+from pylinreg.exact.packing import gram
 from pylinreg.exact.solution import regress
 from pylinreg.fitting.fit import Fit
 from pylinreg.fitting.hypotheses import HypothesisTest, check_fit
@@ -184,8 +185,7 @@ def _normal_chance(d: float, Q: Matrix) -> float:
     p, n = Q.shape
     DQ = Matrix(map(_steps, Q))
     AQ = (_steps(Vector([0.0, *row, 0.0])) for row in DQ)
-    rows = enumerate(progress(DQ.rows, "column"), 1)
-    B = Matrix.symmetric([[a @ b for b in DQ.rows[:j]] for j, a in rows])
+    B = Matrix(map(floats, gram(list(map(exact, DQ)))))  # quick on a category's zeros
     first = 2 * (n - 1) - fsum(B.diagonal())
     second = 2 * (3 * n - 4) - 2 * fsum(a @ a for a in AQ) + fsum(b @ b for b in B)
     variance = 2 * (second - first**2 / (n - p)) / ((n - p) * (n - p + 2))

@@ -34,19 +34,16 @@ from pylinreg.probability.distributions import ChiSquared, Normal
 from pylinreg.support.by_name import ByName
 from pylinreg.support.design import Design, Encoder, OwnInputs
 from pylinreg.support.errors import ConvergenceError, InputError, SingularError
-from pylinreg.support.inputs import Data, check_alongside
-from pylinreg.support.kinds import Collinear, Missing, NewRows, Numbers, Predictors
+from pylinreg.support.inputs import Data
+from pylinreg.support.kinds import Collinear, NewRows, Numbers
 from pylinreg.support.progress import progress
 from pylinreg.support.report import Record, Report, records
 
 _COLLAPSED = log(1e30)  # the ratio of the largest sigma to the smallest
 
 
-def fit_scale(
-    data: Data, scale: Predictors, missing: Missing, collinear: Collinear
-) -> ScaleFit:
-    """What `maximum_likelihood(X, y, scale=Z)` calls."""
-    data, Z = check_alongside(data, scale, "scale", missing)
+def fit_scale(data: Data, Z: Design, collinear: Collinear) -> ScaleFit:
+    """The fit to a checked Z for the same rows. It shares no inputs yet."""
     Z = Z.copy_with(encoder=Z.encoder.copy_with(intercept=True))
     constant = Fit.from_data(data, collinear)
     solution, data = constant.solution, constant.data
@@ -72,7 +69,6 @@ def fit_scale(
     gain = max(0.0, peak.n * ratio - 2 * fsum(ascent.shifts))
     return ScaleFit(peak, axes.solution, absolute, gain).copy_with(
         scale_factors=tuple(g),
-        shared_inputs=_shared_inputs(data.X, Z),
         has_weights=constant.weighted,
         climb=tuple(ascent.path),
         held_sigmas=tuple(float(unit) * exp(s) for s in ascent.shifts),
@@ -125,19 +121,6 @@ def _check_peak(X: Matrix, u: Vector, Z: Matrix) -> None:
     of_w = information_of_w(X, Vector([1.0] * len(u)))
     bend = information_of_g(Z, u * u) - between @ inverse(of_w) @ between.T
     ldl((bend + bend.T) / 2 - 1e-9 * len(u) * Matrix.identity(len(bend)))
-
-
-def _shared_inputs(X: Design, Z: Design) -> dict[str, int | None]:
-    """Match by name. Only a scale with no names is recognised by its values."""
-    shared: dict[str, int | None] = {}
-    for name, z in zip(Z.encoder.inputs, map(list, Z.inputs)):
-        same = [j for j, x in enumerate(X.inputs) if list(x) == z]
-        if not Z.encoder.named:
-            shared[name] = same[0] if len(same) == 1 else None
-        elif name in X.encoder.inputs:
-            j = X.encoder.inputs.index(name)
-            shared[name] = j if j in same else None
-    return shared
 
 
 class ScaleFit(Fit):
