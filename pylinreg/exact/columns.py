@@ -7,11 +7,10 @@ a small part of what Fractions would.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property, partial, reduce
-from itertools import compress, repeat
-from math import frexp, gcd, hypot, inf, trunc
+from itertools import accumulate, compress, repeat
+from math import frexp, hypot, inf, lcm, trunc
 from operator import add, mod, mul, truediv
 from typing import Any
 
@@ -41,11 +40,7 @@ class ExactColumn(Frozen, Sequence[Number]):
     def __init__(
         self, integers: Iterable[int], denominator: int = 1, rounded: int = False
     ) -> None:
-        fields = (
-            self.__dict__
-        )  # quicker than _set, and columns are made by the thousand
-        fields["integers"] = tuple(integers)
-        fields["denominator"], fields["rounded"] = denominator, rounded
+        self._set(integers=tuple(integers), denominator=denominator, rounded=rounded)
 
     def copy_with(self, **fields: object) -> ExactColumn:
         bound = 0 if "integers" in fields else self._bound
@@ -66,11 +61,9 @@ class ExactColumn(Frozen, Sequence[Number]):
         return top if self.denominator == 1 else Fraction(top, self.denominator)
 
     def __mul__(self, other: ExactColumn) -> ExactColumn:
-        return ExactColumn(
-            map(mul, self.integers, other.integers),
-            self.denominator * other.denominator,
-            max(self.rounded, other.rounded),
-        )
+        integers = map(mul, self.integers, other.integers)
+        rounded = max(self.rounded, other.rounded)
+        return ExactColumn(integers, self.denominator * other.denominator, rounded)
 
     def __pow__(self, k: int) -> ExactColumn:
         integers = map(pow, self.integers, repeat(k))
@@ -108,10 +101,7 @@ class ExactColumn(Frozen, Sequence[Number]):
 
     def floats(self) -> tuple[float, ...]:
         """Each number as the nearest float."""
-        if (d := self.denominator).bit_length() < 1000 and not d & (d - 1):
-            with suppress(OverflowError):  # a float is halved with no second rounding
-                return tuple(map(mul, self.integers, repeat(1 / d)))
-        return _checked(map(truediv, self.integers, repeat(self.denominator)))
+        return floats(self)
 
 
 def exact(values: Sequence[Number]) -> ExactColumn:
@@ -139,9 +129,8 @@ def exact(values: Sequence[Number]) -> ExactColumn:
 
 def _from_ratios(values: Sequence[Number]) -> ExactColumn:
     tops, bottoms = zip(*[value.as_integer_ratio() for value in values])
-    denominator, distinct = 1, set(bottoms)
-    for bottom in distinct:
-        denominator *= bottom // gcd(denominator, bottom)
+    distinct = set(bottoms)
+    for denominator in accumulate(distinct, lcm):
         if denominator.bit_length() > MAX_DENOMINATOR_BITS:
             raise InputError(
                 "a column's numbers need a common denominator of more than "
@@ -157,8 +146,7 @@ def combine(columns: Sequence[ExactColumn], factors: Iterable[Number]) -> ExactC
     """The column factors[0] * columns[0] + factors[1] * columns[1] + ..."""
     used = [(c, Fraction(f) / c.denominator) for c, f in zip(columns, factors) if f]
     scales = exact([scale for _, scale in used])
-    pairs = [(c, scale) for (c, _), scale in zip(used, scales.integers)]
-    n = len(columns[0])
+    pairs, n = [(c, f) for (c, _), f in zip(used, scales.integers)], len(columns[0])
     parts = [c.times(repeat(f, n)) for c, f in pairs if c.sparse is None]
     total = list(added(parts or [repeat(0, n)]))
     for column, scale in pairs:
@@ -169,9 +157,8 @@ def combine(columns: Sequence[ExactColumn], factors: Iterable[Number]) -> ExactC
 
 def added(parts: Sequence[Iterable[int]]) -> Iterable[int]:
     """The sum of several columns of integers, row by row."""
-    if len(parts) > 20:  # too many to nest
-        return map(sum, zip(*parts))
-    return reduce(partial(map, add), parts)
+    few = len(parts) <= 20  # enough to nest
+    return reduce(partial(map, add), parts) if few else map(sum, zip(*parts))
 
 
 def nonzero(values: Sequence[Number]) -> list[int]:
@@ -181,14 +168,10 @@ def nonzero(values: Sequence[Number]) -> list[int]:
 
 def floats(values: Sequence[Number]) -> tuple[float, ...]:
     """Any column as floats."""
-    if type(values) is ExactColumn:
-        return values.floats()
-    return _checked(map(float, values))
-
-
-def _checked(results: Iterable[float]) -> tuple[float, ...]:
     try:
-        return tuple(results)
+        if type(values) is ExactColumn:
+            return tuple(map(truediv, values.integers, repeat(values.denominator)))
+        return tuple(map(float, values))
     except OverflowError:
         raise InputError(
             "a result is outside the range of floats, which ends near 1e308; "

@@ -48,10 +48,8 @@ def square_root(value: Decimal) -> Decimal:
 def log_of(number: Number) -> float:
     """The logarithm of a positive number, even one beyond the range of floats."""
     top, bottom = number.as_integer_ratio()
-    twos = top.bit_length() - bottom.bit_length()
-    if abs(twos) < 1000:
-        return log(top / bottom)
-    return log(top) - log(bottom)
+    in_range = abs(top.bit_length() - bottom.bit_length()) < 1000
+    return log(top / bottom) if in_range else log(top) - log(bottom)
 
 
 def to_floats(values: Iterable[Number], what: str) -> tuple[float, ...]:

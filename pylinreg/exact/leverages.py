@@ -73,7 +73,7 @@ def shares(
     """xᵀA x for each row, times any weight, to within 2⁻ᵇⁱᵗˢ of its xᵀ(XᵀX)⁻¹x."""
     n = len(columns[0])
     with precision(solution.digits):
-        used = sum(len(_support(column)) for column in columns) / (n or 1)
+        used = sum(1 if c.sparse is None else len(c.sparse) / n for c in columns)
         if n <= _FEW_ROWS or used**2 < len(columns):
             few = (share_at(A, columns, i) for i in range(n))
             found = few if n <= _FEW_ROWS else _without_zeros(A, columns)
@@ -94,14 +94,10 @@ def shares(
         return result
 
 
-def _support(column: ExactColumn) -> Sequence[int]:
-    return range(len(column)) if column.sparse is None else column.sparse
-
-
 def _without_zeros(A: Matrix, columns: Columns) -> Iterator[Decimal]:
     rows: list[dict[int, Decimal]] = [{} for _ in columns[0].integers]
     for j, c in enumerate(columns):
-        for i in _support(c):
+        for i in c.sparse or nonzero(c.integers):
             rows[i][j] = Decimal(c.integers[i]) / c.denominator
     return map(form, repeat(list(map(tuple, A))), rows)
 

@@ -56,10 +56,8 @@ class Moments(Frozen):
             raise InputError("to sum some data, write Moments.of(X, y)")
         X, y, weights = data
         columns = [ExactColumn(repeat(1, len(y))), *map(exact, X.columns), exact(y)]
-        log_weights = _ZERO
-        if weights:
-            logs = exact([*map(log, floats(weights))])
-            log_weights = Fraction(sum(logs.integers), logs.denominator)
+        logs = exact([*map(log, floats(weights))]) if weights else None
+        log_weights = Fraction(sum(logs.integers), logs.denominator) if logs else _ZERO
         self._set(
             matrix=gram(columns, None if weights is None else exact(weights)),
             rows=len(y),
@@ -89,15 +87,13 @@ class Moments(Frozen):
         5000
         """
         options: Any = {"intercept": intercept, "names": names, "missing": missing}
-        chunks = (
-            _chunks(X, y, weights) if isinstance(X, Iterator) else [(X, y, weights)]
-        )
+        whole = [(X, y, weights)]
+        chunks = _chunks(X, y, weights) if isinstance(X, Iterator) else whole
         parts = (
             cls(check_data(x, y, weights=w, first_row=first, **options))
             for first, (x, y, w) in zip(count(1, CHUNK_ROWS), chunks)
         )
-        total: Moments = sum(parts)  # type: ignore[assignment]
-        return total
+        return sum(parts, next(parts))
 
     @classmethod
     def from_rows(
@@ -155,9 +151,8 @@ class Moments(Frozen):
     @property
     def spread_of_y(self) -> Fraction:
         """The SST, Σ (y - ȳ)²."""
-        (n, *_, sum_y), (*_, sum_yy) = self.matrix.rows[0], self.matrix.rows[-1]
-        spread: Fraction = total_sum_of_squares(n, sum_y, sum_yy)
-        return spread
+        sums = self.matrix
+        return Fraction(total_sum_of_squares(sums[0, 0], sums[0, -1], sums[-1, -1]))
 
     @property
     def subject(self) -> str:
@@ -218,9 +213,7 @@ class Moments(Frozen):
         return self if zero == 0 else NotImplemented  # sum() starts from 0
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Moments):
-            return NotImplemented
-        return self._value() == other._value()
+        return isinstance(other, Moments) and self._value() == other._value()
 
     def __hash__(self) -> int:
         return hash(self._value())

@@ -27,6 +27,7 @@ _FEW_PRODUCTS = 1000  # up to here the book's plain sums are quicker
 _FEW_COLUMNS = 5  # up to here, unpacking each row costs more than packing saves
 _ZERO = Fraction(0)
 
+Integers = Iterable[int]
 Columns = Sequence[ExactColumn]
 Lower = list[list[int]]  # the lower half of a symmetric table
 
@@ -63,9 +64,8 @@ def sums_of_products(columns: Columns, weights: ExactColumn | None = None) -> Lo
     if weights is None and n * len(columns) ** 2 <= _FEW_PRODUCTS:
         rest = [column.integers for column in columns[first.is_ones :]]
         table = table_of_sums(rest)
-        if len(rest) == len(columns):
-            return table
-        return [[n], *[[sum(x), *row] for x, row in zip(rest, table)]]
+        with_ones = ([sum(x), *row] for x, row in zip(rest, table))
+        return table if len(rest) == len(columns) else [[n], *with_ones]
     sparse = [k for k, column in enumerate(columns) if column.sparse is not None]
     dense = [k for k, column in enumerate(columns) if column.sparse is None]
     dense.sort(key=lambda k: -columns[k].norm_bits)  # the short ones multiply the most
@@ -119,7 +119,7 @@ def grams_of_draws(
 
 def _products(
     columns: Columns, weights: ExactColumn | None, widths: Sequence[int], rows: slice
-) -> Iterator[Iterable[int]]:
+) -> Iterator[Integers]:
     """In each row, column k times the weighted columns up to k, as one integer."""
     packed: list[int] = []
     for column, shift in zip(columns, _shifts(widths)):
@@ -132,11 +132,10 @@ def _products(
 
 
 def _split(totals: Sequence[int], widths: Sequence[int]) -> Lower:
-    slots = (_unpack([total], widths[:k]) for k, total in enumerate(totals, 1))
-    return [list(chain(*row)) for row in slots]
+    return [[*chain(*_unpack([x], widths[:k]))] for k, x in enumerate(totals, 1)]
 
 
-def quadratic_form(A: Lower, columns: Columns) -> Iterable[int]:
+def quadratic_form(A: Lower, columns: Columns) -> Integers:
     """xᵀA x for each row x of the columns' integers, for a symmetric A."""
     p = len(A)  # an entry off the diagonal stands for its mirror image too
     rows = [[A[k][k], *(2 * A[j][k] for j in range(k + 1, p))] for k in range(p)]
@@ -147,13 +146,11 @@ def quadratic_form(A: Lower, columns: Columns) -> Iterable[int]:
     return added(list(map(ExactColumn.times, columns, inner)))
 
 
-def _combination(columns: Columns, factors: Iterable[int]) -> Iterable[int]:
+def _combination(columns: Columns, factors: Integers) -> Integers:
     return added([c.times(repeat(f, len(c))) for c, f in zip(columns, factors)])
 
 
-def combinations(
-    columns: Columns, rows: Iterable[Iterable[int]]
-) -> list[Iterable[int]]:
+def combinations(columns: Columns, rows: Iterable[Integers]) -> list[Integers]:
     """The columns' integers, combined by each of several rows of factors."""
     rows, spare = list(map(tuple, rows)), len(columns).bit_length() + 1
     bits = [column.bits for column in columns]
@@ -166,13 +163,11 @@ def _shifts(widths: Sequence[int]) -> Iterator[int]:
     return accumulate([0, *widths[:-1]])
 
 
-def _unpack(packed: Iterable[int], widths: Sequence[int]) -> list[Iterable[int]]:
+def _unpack(packed: Integers, widths: Sequence[int]) -> list[Integers]:
     """Each slot of many packed integers. A slot holds a number from -half to half."""
     halves = [1 << (width - 1) for width in widths]
     lift = sum(map(lshift, halves, _shifts(widths)))  # leaves no slot negative
     copies = tee(map(add, packed, repeat(lift)), len(widths))
-    slots: list[Iterable[int]] = []
-    for lifted, shift, half in zip(copies, _shifts(widths), halves):
-        low = map(rshift, lifted, repeat(shift))
-        slots.append(map(sub, map(and_, low, repeat(2 * half - 1)), repeat(half)))
-    return slots
+    lows = (map(rshift, x, repeat(s)) for x, s in zip(copies, _shifts(widths)))
+    pairs = zip(lows, halves)
+    return [map(sub, map(and_, x, repeat(2 * h - 1)), repeat(h)) for x, h in pairs]

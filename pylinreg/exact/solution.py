@@ -28,10 +28,11 @@ from pylinreg.book.elimination import Elimination
 from pylinreg.book.exact_sums import fit_from_sums
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.standard_errors import total_sum_of_squares
-from pylinreg.book.vector import Vector, dot
-from pylinreg.exact.columns import NOISE, ExactColumn, combine, exact
+from pylinreg.book.vector import dot
+from pylinreg.exact.columns import NOISE, ExactColumn, combine, exact, take
 from pylinreg.exact.decimals import ROUGH, NeedsDigits, precision
 from pylinreg.exact.moments import Moments
+from pylinreg.exact.packing import Columns
 from pylinreg.exact.patterns import MANY, unrelated_columns
 from pylinreg.support.design import INTERCEPT, Column, Design, Encoder
 from pylinreg.support.errors import SingularError
@@ -46,16 +47,6 @@ _ZERO, _ONE, _MOST_BLUR = Decimal(0), Decimal(1), Decimal("1e-20")
 _NOISE = ROUGH.divide(NOISE.numerator, NOISE.denominator)
 
 
-class _Regression(NamedTuple):
-    """One column regressed on the columns kept so far."""
-
-    multiples: list[Decimal]
-    coefficients: Sequence[Decimal]  # in the order of the moments
-    leftover: Decimal  # the sum of squared residuals
-    size: Decimal  # ‖xₖ‖ + Σ |cⱼ| ‖xⱼ‖
-    noise: Decimal  # the length of leftover that rounded inputs could cause
-
-
 class Relation(NamedTuple):
     """What ties a dropped column to the others: Σ factor × column is 0 in every row."""
 
@@ -68,38 +59,17 @@ class Relation(NamedTuple):
 class _Attempt:
     """The elimination at one precision."""
 
-    def __init__(
-        self, moments: Moments, digits: int, final: bool, apart: Sequence[int]
-    ) -> None:
-        self.moments, self.final = moments, final
+    def __init__(self, moments: Moments, digits: int, final: bool, apart: list[int]):
+        self.moments, self.final, self.apart = moments, final, apart
         self.error = _ONE.scaleb(6 - digits)  # relative, with room to pile up
         self.last = len(moments.rounded) - 1  # y's position
         self.squares = [moments.decimal(k, k) for k in range(self.last + 1)]
         self.norms = list(map(ROUGH.sqrt, map(ROUGH.plus, self.squares)))
         self.noise = [_NOISE * rounded for rounded in moments.rounded]
-        self.factors, self.apart = Elimination(), apart
-        # The first columns to be taken have nothing to eliminate.
+        self.factors = Elimination()
         self.kept = list(apart) or [0] * moments.encoder.intercept
-        for before, k in enumerate(self.kept):
+        for before, k in enumerate(self.kept):  # these have nothing to eliminate
             self.factors.append([_ZERO] * before, self.squares[k])
-
-    def regress(self, k: int) -> _Regression:
-        kept, norms = self.kept, self.norms
-        row = [self.moments.decimal(k, j) for j in kept]
-        c, leftover, multiples = fit_from_sums(self.factors, row, self.squares[k])
-        size, noise = norms[k], norms[k] * self.noise[k]
-        for factor, j in zip(c, kept):
-            part = abs(factor) * norms[j]
-            size += part
-            noise += part * self.noise[j]
-        if leftover <= 900 * noise * noise and self.moments.encoder.degree > 1:
-            from pylinreg.exact.powers import noise_of_powers  # seldom needed
-
-            # The powers of x, up to the 30th, are rounded together: a sharper bound.
-            noise = noise_of_powers(self.moments.whole, [*kept, k], [*c, -_ONE])
-        if self.apart:
-            c = Vector(x for _, x in sorted(zip(kept, c)))
-        return _Regression(multiples, c, leftover, size, noise)
 
     def is_explained(self, fit: _Regression) -> bool:
         noise, error = fit.noise * fit.noise, self.error * fit.size * fit.size
@@ -112,6 +82,28 @@ class _Attempt:
         if self.final and abs(value) <= error:
             return _ZERO
         raise NeedsDigits
+
+
+class _Regression:
+    """Column k regressed on those kept so far. `leftover` is its SSE."""
+
+    def __init__(self, attempt: _Attempt, k: int) -> None:
+        moments, kept, norms = attempt.moments, attempt.kept, attempt.norms
+        row, square = [moments.decimal(k, j) for j in kept], attempt.squares[k]
+        c, self.leftover, self.multiples = fit_from_sums(attempt.factors, row, square)
+        # ‖xₖ‖ + Σ |cⱼ| ‖xⱼ‖, and the length of leftover that rounding could cause
+        size, noise = norms[k], norms[k] * attempt.noise[k]
+        for factor, j in zip(c, kept):
+            part = abs(factor) * norms[j]
+            size += part
+            noise += part * attempt.noise[j]
+        if self.leftover <= 900 * noise * noise and moments.encoder.degree > 1:
+            from pylinreg.exact.powers import noise_of_powers  # seldom needed
+
+            # The powers of x, up to the 30th, are rounded together: a sharper bound.
+            noise = noise_of_powers(moments.whole, [*kept, k], [*c, -_ONE])
+        self.size, self.noise = size, noise
+        self.coefficients = [x for _, x in sorted(zip(kept, c))] if attempt.apart else c
 
 
 class Solution(Frozen):
@@ -150,9 +142,9 @@ class Solution(Frozen):
         if wide and (apart := unrelated_columns(moments.matrix)):
             with suppress(SingularError):  # which column is to blame depends on order
                 return self._solve(moments, "raise", apart)
-        self._solve(moments, collinear, ())
+        self._solve(moments, collinear, [])
 
-    def _solve(self, moments: Moments, collinear: str, apart: Sequence[int]) -> None:
+    def _solve(self, moments: Moments, collinear: str, apart: list[int]) -> None:
         digits, enough = FIRST_DIGITS, None
         while True:
             try:
@@ -205,10 +197,9 @@ class Solution(Frozen):
         names = (INTERCEPT, *encoder.names)
         every = range(0 if encoder.intercept else 1, len(names))
         steps = [([_ONE], attempt.squares[0])] if attempt.kept == [0] else []
-        relations = []
-        rest = [k for k in every if k not in attempt.kept]
+        rest, relations = [k for k in every if k not in attempt.kept], []
         for k in progress(rest, "column") if len(rest) > MANY else rest:
-            fit = attempt.regress(k)
+            fit = _Regression(attempt, k)
             if not attempt.is_explained(fit):
                 attempt.factors.append(fit.multiples, fit.leftover)
                 attempt.kept.append(k)
@@ -232,17 +223,11 @@ class Solution(Frozen):
         for t, pivot in steps:
             for j, x in enumerate(t):
                 diagonal[j] += x * (x / pivot)
-        self._set(
-            kept=kept,
-            names=tuple([names[k] for k in kept]),
-            steps=steps,
-            own=own,
-            inverse_diagonal=tuple(diagonal),
-            relations=tuple(relations),
-        )
+        self._set(kept=kept, names=take(names, kept), steps=steps, own=own)
+        self._set(inverse_diagonal=tuple(diagonal), relations=tuple(relations))
 
     def _take_response(self, attempt: _Attempt) -> None:
-        fit = attempt.regress(attempt.last)
+        fit = _Regression(attempt, attempt.last)
         # An error in the sums reaches the coefficients through the inverse of XᵀX.
         reach = tuple(map(ROUGH.sqrt, map(ROUGH.plus, self.inverse_diagonal)))
         norms = tuple([attempt.norms[k] for k in self.kept])
@@ -269,7 +254,7 @@ class Solution(Frozen):
         constant = None
         if self.moments.encoder.intercept:
             constant = (_ONE,) + (_ZERO,) * (len(self.kept) - 1)
-        elif attempt.is_explained(ones := attempt.regress(0)):
+        elif attempt.is_explained(ones := _Regression(attempt, 0)):
             constant = tuple(ones.coefficients)
         n, total = attempt.squares[0], attempt.squares[-1]
         if constant:
@@ -339,15 +324,12 @@ class Solution(Frozen):
         factors = [1, *(w.copy_negate() for w in self.coefficients)]
         return self._rounded(combine([exact(data.y), *columns], factors), columns)
 
-    def _rounded(
-        self, result: ExactColumn, columns: list[ExactColumn]
-    ) -> tuple[float, ...]:
+    def _rounded(self, result: ExactColumn, columns: Columns) -> tuple[float, ...]:
         """A value smaller than its own error bound is exactly 0."""
         values = list(result.floats())
         with precision(9):
             per_unit = [e / c.denominator for e, c in zip(self.errors, columns)]
-            largest = [2**c.bits for c in columns]
-            ceiling = float(dot(per_unit, largest))
+            ceiling = float(dot(per_unit, [2**c.bits for c in columns]))
             for i in [i for i, value in enumerate(values) if abs(value) <= ceiling]:
                 row = [abs(c.integers[i]) for c in columns]
                 if not values[i] or abs(values[i]) <= float(dot(per_unit, row)):

@@ -17,8 +17,8 @@ found exactly and rounded once. Areas leave as logarithms, which do not underflo
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from math import copysign, erfc, exp, expm1, inf, log, log1p, sqrt, tau
-from typing import Callable, NamedTuple
 
 from pylinreg.probability.special import deviance, log_beta, log_beta_peak, log_ratio
 from pylinreg.support.errors import ConvergenceError
@@ -26,15 +26,6 @@ from pylinreg.support.errors import ConvergenceError
 _NEGLIGIBLE = 2.0**-54
 _SMALLEST, _LARGEST = 5e-324, sys.float_info.max
 _MAX_STEPS = 100
-
-
-class Tails(NamedTuple):
-    """The logs of the areas below and above a point, and the front and gap there."""
-
-    log_lower: float
-    log_upper: float
-    log_front: float
-    gap: float
 
 
 class IncompleteBeta:
@@ -55,8 +46,8 @@ class IncompleteBeta:
         from_x = deviance(self.a, (a + b) * top, total)
         return from_x + deviance(self.b, (a + b) * bottom, total)
 
-    def tails(self, top: int, bottom: int) -> Tails:
-        """Both areas, each to full relative accuracy."""
+    def tails(self, top: int, bottom: int) -> tuple[float, float, float, float]:
+        """The logs of the areas below and above and of the front, and the gap."""
         a, b = self.a, self.b
         whole_a, whole_b = self.whole
         left, right = whole_a * top, whole_b * bottom
@@ -70,7 +61,7 @@ class IncompleteBeta:
             lower, upper = _log_tails(a, b, left, total, gap, log_front)
         else:
             upper, lower = _log_tails(b, a, right, total, -gap, log_front)
-        return Tails(lower, upper, log_front, gap)
+        return lower, upper, log_front, gap
 
     def _nearly_normal(self, drop: float, gap: float) -> tuple[float, float]:
         """Temme's expansion about the normal curve; its error is 0.01 / size^1.5."""
@@ -105,10 +96,10 @@ class IncompleteBeta:
         guess = 1 + sqrt(-2 * log(2 * area) / self.size) + 0.1 / self.size
         value: float = unit * guess ** (sign / power)
         for _ in range(_MAX_STEPS):
-            tails = self.tails(*ratio(value))
-            log_area = tails.log_upper if upper else tails.log_lower
-            slope = -sign * exp(max(tails.log_front - log_area, -300))
-            step = _bent_step((target - log_area) / slope, tails.gap - slope) / power
+            below, above, log_front, gap = self.tails(*ratio(value))
+            log_area = above if upper else below
+            slope = -sign * exp(max(log_front - log_area, -300))
+            step = _bent_step((target - log_area) / slope, gap - slope) / power
             moved = value * exp(max(-700, min(step, 700)))
             if abs(target - log_area) < 1e-6 or abs(step) < 1e-14:
                 return moved

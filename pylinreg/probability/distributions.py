@@ -1,20 +1,9 @@
-"""Four distributions, and why regression needs each of them.
+"""Four distributions. Each class says why regression needs it.
 
 A *distribution* describes a random number by a curve, its *density*: the area under the
-curve between two values is the chance of landing between them. The *normal* one is the
-bell curve. It arises whenever many small effects add up, so it is the usual guess for
-noise. Suppose, then, that each row's noise is normal with a typical size sigma, and
-*independent*: it tells nothing about any other row's.
-
-- A coefficient is a weighted sum of the y values, so it is *normal* too.
-- The sum of squared residuals, over sigma², is *chi-squared*. Fitting p coefficients
-  ties the n residuals by p equations, which leaves n - p *degrees of freedom* (df).
-- We do not know sigma, so a coefficient's error is divided by a standard error that
-  is itself an estimate. That ratio follows *Student's t*.
-- To test several coefficients at once, we divide one sum of squares by another.
-  Sigma cancels, and the ratio follows *Fisher's F*.
-
-Each distribution answers five questions:
+curve between two values is the chance of landing between them. Fitting p coefficients
+ties n residuals by p equations, which leaves n - p *degrees of freedom* (df). Each
+distribution answers five questions:
 
     pdf(x)       how high is the density curve at x?
     cdf(x)       how much area lies below x?
@@ -97,9 +86,7 @@ class _Distribution(Frozen, ABC):
         return type(self), tuple(getattr(self, name) for name in self._parameters)
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, _Distribution):
-            return NotImplemented
-        return self.__reduce__() == other.__reduce__()
+        return type(other) is type(self) and self.__reduce__() == other.__reduce__()
 
     def __hash__(self) -> int:
         return hash(self.__reduce__())
@@ -114,7 +101,8 @@ class Normal(_Distribution):
     """The bell curve, exp(-z² / 2) / (sigma sqrt(2π)), where z = (x - mean) / sigma.
 
     A sum of many small independent effects is nearly normal, which is why it is the
-    usual model for errors. 95% of the area lies within 1.96 sigmas of the mean:
+    usual model for noise. A coefficient, a weighted sum of the y, is then normal too.
+    95% of the area lies within 1.96 sigmas of the mean:
 
     >>> round(Normal().inv_cdf(0.975), 4)
     1.96
@@ -177,12 +165,10 @@ class _Ratio(_Distribution):
         return root * root  # on overflow a product gives inf, where exp would raise
 
     def _area(self, x: float, upper: bool) -> float:
-        if x <= 0:
-            return 1.0 if upper else 0.0
-        if x == inf:
-            return 0.0 if upper else 1.0
-        tails = self._beta.tails(*self._ratio(x))
-        return exp(tails.log_upper if upper else tails.log_lower)
+        if x <= 0 or x == inf:
+            return float(upper == (x <= 0))
+        log_below, log_above, _, _ = self._beta.tails(*self._ratio(x))
+        return exp(log_above if upper else log_below)
 
     def _quantile(self, p: float, upper: bool) -> float:
         return self._beta.invert(p, upper, self._ratio, power=1, unit=self._unit)
@@ -246,7 +232,7 @@ class StudentT(_Distribution):
     def _area(self, x: float, upper: bool) -> float:
         if x == 0:
             return 0.5
-        tail = 0.0 if isinf(x) else exp(self._beta.tails(*_square(x)).log_upper) / 2
+        tail = 0.0 if isinf(x) else exp(self._beta.tails(*_square(x))[1]) / 2
         return tail if (x > 0) == upper else 1 - tail  # tail ≤ 1/2, so nothing is lost
 
     def _quantile(self, p: float, upper: bool) -> float:
