@@ -42,8 +42,10 @@ def test_means_from_sums_alone():
     agrees(plr.stream_lm(formula, [TABLE]), R["plain"][formula])
     fit = plr.stream_lm(MODEL, [TABLE])
     agrees(fit, R["others"]["at"], at={"x": 2})
+    assert str(plr.means(fit, "g")) == str(plr.means(plr.lm(MODEL, TABLE), "g"))
+    bare = plr.Fit.from_moments(plr.Moments.of(*plr.design(MODEL, TABLE)))
     with pytest.raises(plr.InputError, match=r"mean of 'x'.*at="):
-        plr.means(fit, "g")
+        plr.means(bare, "g")
 
 
 def test_means_do_not_cross_every_category():
