@@ -129,15 +129,13 @@ class Diagnosis(Result):
         return rest.solution.perfect or test(Residuals(rest)).p_value >= ALPHA
 
     def _on_rows_and_terms(self, fit: Fit) -> Iterator[_Finding]:
-        words = "none"
+        X, words = fit.data.X, "none"
         if rows := self.outliers:
-            words = (
-                f"y is far from the fit in {fit.data.X.name_rows(rows)}. Check the data"
-            )
+            words = f"y is far from the fit in {X.name_rows(rows)}. Check the data"
         yield _Finding("Outliers", bool(rows), words)
         words = "no single row moves the fit much"
         if rows := self.influential:
-            words = f"the fit leans on {fit.data.X.name_rows(rows)}. "
+            words = f"the fit leans on {X.name_rows(rows)}. "
             words += _how_to_leave_out(fit, rows, self.rows.lone_rows)
         yield _Finding("Influence", bool(rows), words)
         words = f"no term's VIF is above {LARGE_VIF} per column"

@@ -16,7 +16,6 @@ from pylinreg.exact.packing import grams_of_draws
 from pylinreg.exact.solution import Solution
 from pylinreg.fitting.fit import Fit, Floats
 from pylinreg.fitting.hypotheses import check_fit
-from pylinreg.fitting.varying_sigma import ScaleFit
 from pylinreg.support.by_name import ByName
 from pylinreg.support.datasets import generator
 from pylinreg.support.errors import InputError, SingularError
@@ -45,7 +44,7 @@ def bootstrap(fit: Fit, resamples: int = 1000, *, seed: int | None = 0) -> Boots
     >>> [round(end, 1) for end in draws.confidence_intervals()[1]]
     [3.1, 4.8]
     """
-    if isinstance(check_fit(fit), ScaleFit):
+    if check_fit(fit).sigma_varies:
         raise InputError("the bootstrap refits by least squares; give it an ols() fit")
     if not fit.uncertainty.independent:
         raise InputError(
@@ -53,10 +52,8 @@ def bootstrap(fit: Fit, resamples: int = 1000, *, seed: int | None = 0) -> Boots
             "keep this fit's own errors, or give it the plain fit"
         )
     resamples = check_whole(resamples, "resamples", 2, MAX_RESAMPLES)
-    samples = []
-    for sums in progress(
-        _resampled(fit, resamples, generator(seed)), "resample", resamples
-    ):
+    samples, drawn = [], _resampled(fit, resamples, generator(seed))
+    for sums in progress(drawn, "resample", resamples):
         with suppress(SingularError):
             samples.append(to_floats(Solution(sums).coefficients, "a coefficient"))
     if len(samples) < 2:

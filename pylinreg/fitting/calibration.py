@@ -23,9 +23,8 @@ from pylinreg.support.errors import InputError
 
 def check_line(encoder: Encoder, varying: bool) -> None:
     """Refuse any model but a straight line in one input."""
-    plain = type(encoder) is Encoder or (
-        encoder.formula and encoder.names == encoder.inputs
-    )
+    bare = encoder.formula and encoder.names == encoder.inputs
+    plain = bare or type(encoder) is Encoder
     if len(encoder.names) != 1 or encoder.levels or not plain:
         raise InputError(
             "inverse_predict needs a straight line in one number, such as y ~ x; for "
@@ -45,12 +44,8 @@ def read_back(
         a, b = (Decimal(0), *solution.coefficients)[-2:]
         t2, u = Decimal(critical) ** 2, covariance.variances()[last]
         room = b * b - t2 * u
-        if (
-            solution.relations
-            or solution.flat
-            or not b
-            or (room.is_finite() and room <= 0)
-        ):
+        no_slope = solution.relations or solution.flat or not b
+        if no_slope or (room.is_finite() and room <= 0):
             raise InputError(
                 "the slope is too uncertain to read x from y: its confidence interval "
                 "holds 0, so x has no bounds; add rows, or use a lower level"

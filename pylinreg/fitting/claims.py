@@ -27,9 +27,7 @@ Combination = Union[str, Mapping[str, Scalar], Numbers]
 Factors = dict[str, Number]  # by coefficient, with any constant under CONSTANT
 CONSTANT = "\0"
 _NUMBER = r"(?:\d{1,400}\.?\d{0,400}|\.\d{1,400})(?:[eE][-+]?\d{1,3})?(?![\d.])"
-_WORD = (
-    r"\w(?:[\w.:^]|\[[^][]*]|\([^()]*\))*"  # what looks like a name, for the message
-)
+_WORD = r"\w(?:[\w.:^]|\[[^][]*]|\([^()]*\))*"  # a wrong name, for the message
 
 
 def read_claims(fit: Fit, claims: Combination | Iterable[Combination]) -> list[Factors]:
@@ -40,11 +38,9 @@ def read_claims(fit: Fit, claims: Combination | Iterable[Combination]) -> list[F
     if isinstance(claims, Mapping):
         known = (names[position_of(str(name), names)] for name in claims)
         return [dict(zip(known, check_numbers(list(claims.values()), "a claim")))]
-    if isinstance(next(iter(row_labels(claims)), 0), str):  # a pandas Series, by name
-        return read_claims(
-            fit, dict(zip(row_labels(claims), as_tuple(claims, "a claim")))
-        )
-    parts = as_tuple(claims, "a claim")
+    parts, labels = as_tuple(claims, "a claim"), row_labels(claims)
+    if isinstance(next(iter(labels), 0), str):  # a pandas Series, by name
+        return read_claims(fit, dict(zip(labels, parts)))
     if parts and all(isinstance(part, Iterable) for part in parts):
         return [factors for part in parts for factors in read_claims(fit, part)]
     if len(parts) != len(fit.names):
@@ -121,9 +117,8 @@ class _Reader:
 
     def _single(self) -> Factors:
         if self.depth > 40 or not self.tokens:
-            raise self._error(
-                "it is nested too deeply" if self.tokens else "it ends early"
-            )
+            problem = "it is nested too deeply" if self.tokens else "it ends early"
+            raise self._error(problem)
         self.depth += 1
         if sign := self._take("+", "-"):
             value = combined({}, int(sign + "1"), self._single())

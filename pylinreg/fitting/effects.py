@@ -171,10 +171,7 @@ def pairwise(
         )
     pairs = list(combinations(rows, 2))
     first, base = next(iter(rows.items()))
-    for (
-        value,
-        row,
-    ) in rows.items():  # what all the levels share cancels, so leave it out
+    for value, row in rows.items():  # what all the levels share cancels
         rows[value] = {name: x for name, x in combined(row, -1, base).items() if x}
         what = f"the difference between {first!r} and {value!r}"
         check_estimable(fit, rows[value], what)
@@ -285,9 +282,7 @@ def _held(fit: Fit, encoder: FormulaEncoder, at: At) -> dict[str, Number]:
     for name in held.keys() - encoder.dates:
         held[name] = check_number(held[name], f"{name} in at")
     for name in held.keys() & encoder.dates:
-        as_days(
-            [held[name]], name, encoder.dates[name], lambda _: "in at"
-        )  # to check it
+        as_days([held[name]], name, encoder.dates[name], lambda _: "in at")  # a check
     known = encoder.means_of(fit.data.X) if fit.held_data else encoder.means
     for name in filterfalse(held.__contains__, names):
         if name in known:

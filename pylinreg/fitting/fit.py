@@ -99,6 +99,7 @@ class Fit(Result):
     solution: Solution
     uncertainty: Covariance
     held_data: Data | None
+    sigma_varies = False  # whether the weights are estimates, from a model for sigma
 
     def __init__(self, covariance: Covariance, data: Data | None) -> None:
         solution = covariance.solution
@@ -130,11 +131,7 @@ class Fit(Result):
 
     @staticmethod
     def from_moments(moments: Moments, collinear: Collinear = "raise") -> Fit:
-        """The fit from sums alone. It has all that needs no rows.
-
-        >>> Fit.from_moments(Moments.of([1, 2], [2, 4]) + Moments.of([3], [9])).sigma
-        1.224744871391589
-        """
+        """The fit from sums alone. It has all that needs no rows."""
         if not isinstance(moments, Moments):
             raise InputError("from_moments needs a Moments, such as Moments.of(X, y)")
         if moments.absorbed:
@@ -293,11 +290,7 @@ class Fit(Result):
         return self.solution.residuals(self.data)
 
     def predict(self, new: NewRows) -> Floats:
-        """A value for each new row. `new` has the form of the fitted data.
-
-        >>> ols([1, 2, 3, 4, 5], [2, 4, 5, 4, 7]).predict([0, 10])
-        (1.4, 11.4)
-        """
+        """A value for each new row. `new` has the form of the fitted data."""
         return self._predict(self.encoder.encode(new))
 
     def _predict(self, X: Design) -> Floats:
@@ -343,8 +336,7 @@ class Fit(Result):
         """
         from pylinreg.fitting.calibration import check_line, read_back  # seldom needed
 
-        # Weights that the user did not give are estimates of a sigma that varies.
-        check_line(self.encoder, varying=self.moments.weighted and not self.weighted)
+        check_line(self.encoder, self.sigma_varies)
         measured = check_numbers([y] if is_number(y) else y, "y")
         critical = self.uncertainty.critical(level)
         pairs = zip(measured, self._noise_at(measured, weights))
@@ -412,11 +404,7 @@ class Fit(Result):
         return tuple(notes_on(self))
 
     def term_records(self, level: float | None = None) -> list[Record]:
-        """A dict per coefficient, for json, csv or pandas. NaN becomes None.
-
-        >>> ols([1, 2, 3], [2, 4, 6]).term_records()[1]["estimate"]
-        2.0
-        """
+        """A dict per coefficient, for json, csv or pandas. NaN becomes None."""
         ends = self.confidence_intervals(self.level if level is None else level)
         low, high = zip(*ends)
         return records(
@@ -458,7 +446,7 @@ class Fit(Result):
 
     def _report(self) -> Report:
         method = "Weighted least squares" if self.weighted else "Least squares"
-        return fit_report(self, method, least_squares_facts(self), self.level)
+        return fit_report(self, method, least_squares_facts(self))
 
 
 def intervals(

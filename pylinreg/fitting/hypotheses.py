@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from decimal import Decimal
-from math import isnan, nan
+from math import isnan
 
 from pylinreg.book.hypotheses import nested_f
 from pylinreg.exact.columns import floats
@@ -17,6 +17,7 @@ from pylinreg.fitting.claims import (
     check_estimable,
     read_claims,
 )
+from pylinreg.fitting.covariance import UNDEFINED
 from pylinreg.fitting.fit import Fit
 from pylinreg.support.errors import InputError
 from pylinreg.support.kinds import Numbers, Scalar
@@ -132,7 +133,7 @@ def compare(smaller: Fit, larger: Fit) -> HypothesisTest:
     """
     small = check_fit(smaller).solution
     large = check_fit(larger).solution
-    if hasattr(smaller, "scale_test") or hasattr(larger, "scale_test"):
+    if smaller.sigma_varies or larger.sigma_varies:
         raise InputError(
             "a fit with scale= has weights of its own, so an F test cannot compare it; "
             "use its scale_test, linear_hypothesis() or AIC"
@@ -161,11 +162,8 @@ def compare(smaller: Fit, larger: Fit) -> HypothesisTest:
         with large.arithmetic():
             fell = small.sse - large.sse > large.blur * large.sse
             before = small.sse if fell else large.sse
-            f_value = (
-                float(nested_f(before, large.sse, added, covariance.noise))
-                if covariance.testable
-                else nan
-            )
+            noise = covariance.noise if covariance.testable else UNDEFINED
+            f_value = float(nested_f(before, large.sse, added, noise))
     return _f_test(larger, "Nested models", f_value, added)
 
 

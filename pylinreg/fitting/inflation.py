@@ -90,10 +90,8 @@ def _inflation(
     solution: Solution, own: list[str], parts: Sequence[str], wholes: Sequence[str]
 ) -> Decimal:
     """The VIF of some columns, beyond what `parts` cause and with `wholes` left out."""
-    start = [0] * (0 in solution.kept)
-    alone = [
-        solution.kept[j] for j in start + [*map(solution.names.index, [*parts, *own])]
-    ]
+    places = [0] * (0 in solution.kept) + [*map(solution.names.index, [*parts, *own])]
+    alone = [solution.kept[j] for j in places]
     among = list(map(solution.names.index, [*wholes, *own]))
     sums = solution.moments.matrix
     with solution.arithmetic():

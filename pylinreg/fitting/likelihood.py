@@ -88,18 +88,11 @@ def likelihood(
     >>> likelihood([0] * 1000, [0] * 1000, [0, 0], sigma=1)
     0.0
     """
-    height = log_likelihood(
-        X,
-        y,
-        coefficients,
-        sigma,
-        weights=weights,
-        intercept=intercept,
-        names=names,
-        missing=missing,
+    X, y, weights = check_data(
+        X, y, weights=weights, intercept=intercept, names=names, missing=missing
     )
     try:
-        return exp(height)
+        return exp(log_likelihood(X, y, coefficients, sigma, weights=weights))
     except OverflowError:
         raise InputError("the likelihood is beyond floats; use its log") from None
 
@@ -195,10 +188,10 @@ def fit_constant(fit: Fit, method: Method, sigma: float | None) -> LikelihoodFit
     known = None if sigma is None else check_positive(sigma, "sigma")
     if known is None and fit.solution.perfect:
         raise no_maximum("the fit is perfect, so sigma")
-    if method == "closed":
-        top = _point(fit, fit.solution.coefficients, fit.solution.sse, known)
-        return LikelihoodFit(fit, known, [top])
-    return LikelihoodFit(fit, known, _climb(fit, known))
+    if method == "ascent":
+        return LikelihoodFit(fit, known, _climb(fit, known))
+    top = _point(fit, fit.solution.coefficients, fit.solution.sse, known)
+    return LikelihoodFit(fit, known, [top])
 
 
 def _climb(fit: Fit, known: float | None) -> list[Point]:
@@ -297,4 +290,4 @@ class LikelihoodFit(Fit):
         interval = f"{100 * self.level:.10g}% interval {low} to {high}"
         detail = "given" if self.known_sigma else f"{spread}, {interval}"
         facts = [f"Sigma {number(self.sigma)}, {detail}"]
-        return fit_report(self, "Maximum likelihood", facts, self.level)
+        return fit_report(self, "Maximum likelihood", facts)

@@ -29,19 +29,23 @@ def estimate_table(
     return table
 
 
-def fit_report(fit: Any, method: str, facts: Sequence[str], level: float) -> Report:
-    """The parts that every kind of fit prints, around its own lines of facts."""
-    title = f"{method} fit of {fit.moments.subject}"
-    covariance = fit.uncertainty
+def term_table(fit: Any, heading: str = "term") -> Table:
+    """A fit's coefficients, with intervals at its own level."""
     columns = (fit.names, fit.coefficients, fit.standard_errors, fit.t_values)
-    rows = zip(*columns, fit.p_values, fit.confidence_intervals(level))
-    table = estimate_table("term", "z" if isinf(covariance.df) else "t", level, rows)
+    rows = zip(*columns, fit.p_values, fit.confidence_intervals(fit.level))
+    statistic = "z" if isinf(fit.uncertainty.df) else "t"
+    return estimate_table(heading, statistic, fit.level, rows)
+
+
+def fit_report(fit: Any, method: str, facts: Sequence[str]) -> Report:
+    """The parts that every kind of fit prints, around its own lines of facts."""
+    title, covariance = f"{method} fit of {fit.moments.subject}", fit.uncertainty
     if covariance.robust:
         df = counted(covariance.df, "degree")
         facts = [f"Standard errors: {covariance.label}; t on {df} of freedom", *facts]
     criteria = (number_beside(x, 0.1) for x in (fit.log_likelihood, fit.aic, fit.bic))
     last = "Log-likelihood {}, AIC {}, BIC {}".format(*criteria)
-    return Report(title, [table], [*facts, last], fit.notes)
+    return Report(title, [term_table(fit)], [*facts, last], fit.notes)
 
 
 def least_squares_facts(fit: Any) -> list[str]:

@@ -11,35 +11,35 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
 from math import exp, fsum, inf, log
-from typing import Any, SupportsFloat
 
 from pylinreg.book.elimination import inverse
 from pylinreg.book.likelihood import information_of_g, information_of_w
 from pylinreg.book.matrix import Matrix
-from pylinreg.book.standard_errors import p_value
 from pylinreg.book.vector import Vector
 from pylinreg.exact.axes import Axes
 from pylinreg.exact.columns import NOISE, combine, exact, floats
-from pylinreg.exact.decimals import square_root, to_floats
+from pylinreg.exact.decimals import to_floats
 from pylinreg.exact.moments import Moments
 from pylinreg.exact.settled import check_settled
 from pylinreg.exact.solution import Solution
 from pylinreg.fitting.algebra import ldl
 from pylinreg.fitting.ascent import Ascent, Point
-from pylinreg.fitting.fit import Fit, Floats, Intervals, intervals
+from pylinreg.fitting.covariance import Covariance
+from pylinreg.fitting.fit import Fit, Floats, Intervals, Weights
 from pylinreg.fitting.hypotheses import HypothesisTest
 from pylinreg.fitting.likelihood import no_maximum
-from pylinreg.fitting.summary import estimate_table, fit_report
-from pylinreg.probability.distributions import ChiSquared, Normal
+from pylinreg.fitting.summary import fit_report, term_table
+from pylinreg.probability.distributions import ChiSquared
 from pylinreg.support.by_name import ByName
 from pylinreg.support.design import Design, Encoder, OwnInputs
 from pylinreg.support.errors import ConvergenceError, InputError, SingularError
 from pylinreg.support.inputs import Data
-from pylinreg.support.kinds import Collinear, NewRows, Numbers
+from pylinreg.support.kinds import Collinear, NewRows
 from pylinreg.support.progress import progress
-from pylinreg.support.report import Record, Report, records
+from pylinreg.support.report import Record, Report
 
 _COLLAPSED = log(1e30)  # the ratio of the largest sigma to the smallest
+_AS_Z = {"t_value": "z_value"}
 
 
 def fit_scale(data: Data, Z: Design, collinear: Collinear) -> ScaleFit:
@@ -151,20 +151,23 @@ class ScaleFit(Fit):
     has_weights: bool  # of the user's, besides the estimated ones
     climb: tuple[Point, ...]  # from the best constant sigma
     held_sigmas: Floats | None = None
+    sigma_varies = True
+    _log_sigma: Fit  # the inference on g
 
     def __init__(
         self, peak: Fit, of_Z: Solution, g: Sequence[float], gain: float
     ) -> None:
         super().__init__(peak.uncertainty, peak.held_data)
-        with of_Z.arithmetic():  # the information on g is 2 ZᵀZ
-            errors = [square_root(v / 2) for v in of_Z.inverse_diagonal]
-        names, df = of_Z.names, len(errors) - 1
-        p = ChiSquared(df).sf(gain) if df else 1.0
+        # The information on g is 2 ZᵀZ, as for least squares with a known σ² of 1/2.
+        at_g = of_Z.copy_with(coefficients=tuple(map(Decimal, g)))
+        log_sigma = Fit(Covariance(at_g, 1).copy_with(noise=Decimal("0.5")), None)
+        p = ChiSquared(df).sf(gain) if (df := len(g) - 1) else 1.0
         self._set(
-            scale_names=names,
-            scale_encoder=of_Z.moments.encoder,
-            scale_coefficients=ByName(g, names),
-            scale_standard_errors=ByName(to_floats(errors, "a standard error"), names),
+            _log_sigma=log_sigma,
+            scale_names=log_sigma.names,
+            scale_encoder=log_sigma.encoder,
+            scale_coefficients=log_sigma.coefficients,
+            scale_standard_errors=log_sigma.standard_errors,
             scale_test=HypothesisTest("Constant sigma", "chi-squared", gain, p, [df]),
             scale_solution=of_Z,
         )
@@ -197,15 +200,14 @@ class ScaleFit(Fit):
 
     def scale_intervals(self, level: float = 0.95) -> ByName[tuple[float, float]]:
         """(low, high) for each scale coefficient."""
-        g, errors = self.scale_coefficients, self.scale_standard_errors
-        return ByName(intervals(g, errors, Normal(), level), self.scale_names)
+        return self._log_sigma.confidence_intervals(level)
 
     def prediction_intervals(
         self,
         new: NewRows,
         level: float = 0.95,
         *,
-        weights: Numbers | SupportsFloat | None = None,
+        weights: Weights = None,
         scale: NewRows | None = None,
     ) -> Intervals:
         """(low, high) for one new y at each row, wider where sigma is larger.
@@ -231,12 +233,8 @@ class ScaleFit(Fit):
 
     def scale_records(self, level: float | None = None) -> list[Record]:
         """A dict per scale coefficient, like `term_records`."""
-        g, errors = self.scale_coefficients, self.scale_standard_errors
-        low, high = zip(*self.scale_intervals(self.level if level is None else level))
-        z = Vector(g) / errors
-        p = [p_value(value, Normal().sf) for value in z]
-        columns = {"term": self.scale_names, "estimate": g, "standard_error": errors}
-        return records(**columns, z_value=z, p_value=p, low=low, high=high)
+        rows = self._log_sigma.term_records(self.level if level is None else level)
+        return [{_AS_Z.get(k, k): x for k, x in row.items()} for row in rows]
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -248,8 +246,6 @@ class ScaleFit(Fit):
 
     def _report(self) -> Report:
         facts = [f"Likelihood ratio test. {self.scale_test}"]
-        report = fit_report(self, "Maximum likelihood", facts, self.level)
-        values = (list(record.values()) for record in self.scale_records())
-        rows: Any = [(*row[:5], row[5:]) for row in values]
-        table = estimate_table("log sigma", "z", self.level, rows)
+        report = fit_report(self, "Maximum likelihood", facts)
+        table = term_table(self._log_sigma.at_level(self.level), "log sigma")
         return report._replace(tables=[*report.tables, table])
