@@ -17,8 +17,6 @@ from pylinreg.support.values import check_choice, is_missing
 from pylinreg.tables.cells import is_number
 from pylinreg.tables.reader import Chunk, Source, Wanted, scan
 
-SAMPLE = "sample:"
-
 
 def chunks_of(
     file: str,
@@ -29,8 +27,8 @@ def chunks_of(
 ) -> Iterator[Chunk]:
     """A file's chosen columns, a chunk at a time."""
     source: Source = file
-    if file.startswith(SAMPLE):
-        write_sample(file[len(SAMPLE) :], source := StringIO())
+    if file.startswith("sample:"):
+        write_sample(file.removeprefix("sample:"), source := StringIO())
         source.seek(0)
     separator = {"tab": "\t", r"\t": "\t", "space": " "}.get(options.separator)
     header = options.header and options.header == "yes"

@@ -97,10 +97,8 @@ class Builder:
         nodes = (node for tree in formula.trees() for node in tree.walk())
         self.measured = [n for n in nodes if n.kind == "call" and n.value in MEASURED]
         self.asks = variables(extras)
-        used = (
-            n for n in [*self.roles, *self.asks, *unlisted] if n not in (NUMBER, LABEL)
-        )
-        return list(dict.fromkeys(find_column(name, names) for name in used))
+        used = [*self.roles, *self.asks, *unlisted]
+        return [find_column(n, names) for n in used if n not in (NUMBER, LABEL)]
 
     def whole(self, table: Any) -> Data:
         """The X, y and weights of one table, which X then knows by its columns."""
@@ -250,10 +248,8 @@ class Builder:
             if role == "bare" and name in levels:
                 check_plausible(name, levels[name], self.rows, name in self.declared)
         encoder = FormulaEncoder(self.formula, levels, self.memory, self.dates)
-        weights = self.weights if self.weight else None
-        return encoder.copy_with(
-            where=self.where or "", weights=weights, mark=self.mark
-        )
+        weights, where = self.weight and self.weights, self.where or ""
+        return encoder.copy_with(where=where, weights=weights, mark=self.mark)
 
     def response(self, frame: Frame) -> Sequence[Any]:
         """The left side's value in a frame's rows."""

@@ -33,16 +33,16 @@ from pylinreg.tables.arithmetic import Memory, readings, total_of
 from pylinreg.tables.formula import TOO_WIDE, Factor, Formula, Powers, merge_powers
 from pylinreg.tables.frame import Forms, Frame, Sheet
 from pylinreg.tables.names import Roles
-from pylinreg.tables.syntax import Node, show
+from pylinreg.tables.syntax import LOGIC, Node, show
 
 Levels = Mapping[str, Sequence[Any]]  # of each categorical column, in order
 _Set = frozenset[str]  # of factors' names
 
 
 class Indicator(NamedTuple):
-    """The column that is 1 where a category has one level, and 0 elsewhere."""
+    """The column that is 1 where a column or a comparison has one level, or else 0."""
 
-    variable: str
+    tree: Node
     level: Any
 
 
@@ -86,10 +86,11 @@ class FormulaEncoder(Encoder):
         roles = formula.roles(response=False)
         coded = [name for name in levels if roles.get(name, "compared") != "compared"]
         numbers: Roles = {n: "number" for n in roles if roles[n] in ("bare", "both")}
+        pairs = zip(([f.name for f in term] for term in formula.terms), terms)
         self._set(
             recipes=tuple(recipe_of(column, found) for column in columns),
             ingredients=tuple(ingredient for _, ingredient in found.values()),
-            terms=tuple(map(_describe, formula.terms, terms)),
+            terms=tuple(Term(":".join(f), len(c), frozenset(f)) for f, c in pairs),
             inputs=tuple(roles),
             levels=tuple((n, tuple(levels[n])) for n in roles if n in levels),
             intercept=formula.intercept,
@@ -174,7 +175,7 @@ class FormulaEncoder(Encoder):
         return [
             source(x, variables, self.memory)
             if isinstance(x, Node)
-            else f"({variables[x.variable]} == {literal(x.level)})"
+            else f"({source(x.tree, variables, self.memory)} == {literal(x.level)})"
             for x in self.ingredients
         ]
 
@@ -183,16 +184,19 @@ def recipe_of(column: Sequence[Part], found: Ingredients) -> Recipe:
     """A column's recipe. An ingredient that is new is numbered and added to `found`."""
     powers = merge_powers(part.powers for part in column)
     uses: list[Any] = [(show(node), node, k) for node, k in powers]
-    uses += [(p.indicator, p.indicator, 1) for p in column if p.indicator]
+    for x in (part.indicator for part in column if part.indicator):
+        same = x.tree.kind in LOGIC and x.level  # as the comparison in arithmetic
+        uses.append((show(x.tree), x.tree, 1) if same else (x, x, 1))
     pairs = {(found.setdefault(key, (len(found), x))[0], k) for key, x, k in uses}
     return tuple(sorted(pairs))
 
 
 def work_out(x: Node | Indicator, frame: Frame, memory: Memory) -> Column:
     """An ingredient's value in a frame's rows."""
+    value = frame.calculator(memory).value
     if isinstance(x, Node):
-        return frame.calculator(memory).value(x)
-    return ExactColumn(map(eq, frame.columns[x.variable], repeat(x.level)))
+        return value(x)
+    return ExactColumn(map(eq, value(x.tree), repeat(x.level)))
 
 
 def _coded(formula: Formula, levels: Levels) -> list[list[tuple[Part, ...]]]:
@@ -220,7 +224,7 @@ def _coded(formula: Formula, levels: Levels) -> list[list[tuple[Part, ...]]]:
 
 def _split(term: Sequence[Factor], levels: Levels) -> tuple[_Set, _Set]:
     """The names of a term's numeric factors, and of its categories."""
-    categories = frozenset(f.name for f in term if f.variable in levels or f.logical)
+    categories = frozenset(f.name for f in term if f.is_category(levels))
     return frozenset(f.name for f in term) - categories, categories
 
 
@@ -234,7 +238,7 @@ def _combinations(
         if any(categories - {factor.name} <= cover for cover in covers):
             parts = [part for part in parts if not part.is_reference]
             level = parts[0].indicator and parts[0].indicator.level
-            if factor.logical or (level is True and not factor.forced):
+            if level is True and not factor.forced:
                 parts = [parts[0]._replace(label=factor.name)]
         choices.append(parts)
     for backwards in product(*choices[::-1]):
@@ -246,40 +250,25 @@ def _combinations(
 
 def parts_of(factor: Factor, levels: Levels) -> list[Part]:
     """All of a factor's columns."""
-    name = factor.variable
-    if factor.logical:
-        [(label, true)] = factor.columns
-        false = ((Node("not", "not", 0, (Node("group", "(", 0, (true[0][0],)),)), 1),)
-        no = Part(f"{label}[False]", false, is_reference=True)
-        return [no, Part(f"{label}[True]", true)]
-    if name is None or name not in levels:
+    if not factor.is_category(levels):
         return [Part(*column) for column in factor.columns]
+    [(name, [(tree, _)])] = factor.columns
+    values = (False, True) if factor.logical else levels[name]
+    labels = list(map(level_name, values))
+    asked = labels[0] if factor.reference is None else level_name(factor.reference)
+    if asked not in labels:
+        raise FormulaError(
+            f"column {name!r} has no level {asked!r}; "
+            f"choose from {listing(map(repr, values))}"
+        )
     # A lone level keeps its column, for the fit to report as constant or to drop.
-    reference = _reference(factor, levels[name])
-    reference = reference if len(levels[name]) > 1 else None
+    reference = values[labels.index(asked)] if len(values) > 1 else None
     return [
-        Part(f"{name}[{level_name(x)}]", (), Indicator(name, x), x is reference)
-        for x in levels[name]
+        Part(f"{name}[{label}]", (), Indicator(tree, x), x is reference)
+        for x, label in zip(values, labels)
     ]
-
-
-def _reference(factor: Factor, levels: Sequence[Any]) -> Any:
-    """The level that was asked for, or else the first."""
-    asked = level_name(levels[0] if factor.reference is None else factor.reference)
-    for level in levels:
-        if level_name(level) == asked:
-            return level
-    raise FormulaError(
-        f"column {factor.variable!r} has no level {asked!r}; "
-        f"choose from {listing(map(repr, levels))}"
-    )
 
 
 def level_name(level: Any) -> str:
     """How a level is labelled."""
     return str(level) if isinstance(level, (str, bool)) else literal(level)
-
-
-def _describe(term: Sequence[Factor], columns: Sequence[object]) -> Term:
-    names = [factor.name for factor in term]
-    return Term(":".join(names), len(columns), frozenset(names))

@@ -18,7 +18,7 @@ The notation is Wilkinson and Rogers', as in R, except that `x^2` squares x.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -46,6 +46,9 @@ class Factor(NamedTuple):
     forced: bool = False  # by C(), to be a category even if it is not text
     reference: Any = None
     logical: bool = False  # a comparison, which is a category of false and true
+
+    def is_category(self, categories: Container[str]) -> bool:
+        return self.logical or self.variable in categories
 
 
 class Formula:
@@ -122,9 +125,10 @@ class Formula:
             return self._crossed(node)
         if node.kind == "dot":
             taken = variables(self._left + self._groups)
-            listed = self.names.spellings(without=self.unlisted)
-            others = [name for name in listed if name not in taken]
-            return _limited(self._term(Node("name", n, node.start)) for n in others)
+            pairs = self.names.written.items()
+            listed = (w or name for name, w in pairs if name not in self.unlisted)
+            nodes = (Node("name", n, node.start) for n in listed if n not in taken)
+            return _add({}, map(self._term, nodes))
         if node.kind in ("number", "sign", "text", "keyword", *LOGIC):
             raise self._error(node, "expected a column; for arithmetic, use I(...)")
         return {self._term(node): None}
@@ -139,8 +143,7 @@ class Formula:
             if top and part.kind == "number" and constant(part) in (0, 1):
                 self.intercept = (constant(part) == 1) == (operator == "+")
             elif operator == "+":
-                terms.update(self._terms(part))
-                _check_count(len(terms))
+                _add(terms, self._terms(part))
             else:
                 for term in self._terms(part):
                     terms.pop(term, None)
@@ -153,7 +156,7 @@ class Formula:
                 raise self._error(part, "write I(a / b) to divide, or a + a:b to nest")
             other = self._terms(part)
             joined = _join(terms, other)
-            terms = joined if operator == ":" else _limited([*terms, *other, *joined])
+            terms = joined if operator == ":" else _add(terms, [*other, *joined])
         return terms
 
     def _crossed(self, node: Node) -> _Terms:
@@ -161,7 +164,7 @@ class Formula:
         if len(base) == 1 and node.parts[0].kind == "group":
             raise self._error(node, "write I(...) around this to raise it to a power")
         for _ in range(self._degree(node.parts[1]) - 1):
-            terms = _limited([*terms, *_join(terms, base)])
+            terms = _add({}, [*terms, *_join(terms, base)])
         return terms
 
     def _degree(self, node: Node) -> int:
@@ -244,17 +247,12 @@ def label_of(node: Node) -> str:
 
 
 def _join(left: _Terms, right: _Terms) -> _Terms:
-    return _limited(a | b for a in left for b in right)
+    return _add({}, (a | b for a in left for b in right))
 
 
-def _limited(terms: Iterable[frozenset[object]]) -> _Terms:
-    kept: _Terms = {}
-    for term in terms:
-        kept[term] = None
-        _check_count(len(kept))
-    return kept
-
-
-def _check_count(terms: int) -> None:
-    if terms > 2 * MAX_COLUMNS:  # with room for some to be taken away again
-        raise FormulaError(TOO_WIDE)
+def _add(terms: _Terms, more: Iterable[frozenset[object]]) -> _Terms:
+    for term in more:
+        terms[term] = None
+        if len(terms) > 2 * MAX_COLUMNS:  # with room for some to be taken away again
+            raise FormulaError(TOO_WIDE)
+    return terms

@@ -26,10 +26,6 @@ class Names:
         self.written = dict.fromkeys(names, "")
         self.has_rows = False  # whether row() may be used
 
-    def spellings(self, without: Collection[str] = ()) -> list[str]:
-        """Every name, as it was written."""
-        return [w or name for name, w in self.written.items() if name not in without]
-
     def spell(self, name: str) -> str:
         """The one spelling of the column that a name means."""
         column = find_column(name, self.written)

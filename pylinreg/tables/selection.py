@@ -74,9 +74,7 @@ def weigh(tree: Node, sheet: Sheet, forms: Forms, among: Sequence[int]) -> list[
     frame = Frame(sheet, roles([tree]), forms, "drop", among)
     weights = frame.calculator({}).value(tree)
     weights = weights if tree.kind == "name" else floats(weights)
-    if frame.dropped:
-        return list(map(dict(zip(frame.positions, weights)).get, among))
-    return list(weights)
+    return list(map(dict(zip(frame.positions, weights)).get, among))
 
 
 def without(X: Design, rows: Sequence[int]) -> str:

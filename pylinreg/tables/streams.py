@@ -63,7 +63,7 @@ def sum_frames(builder: Builder, tables: Iterable[Any]) -> Moments:
     encoder, mixes = builder.encoder().copy_with(means=means), []
     for column in encoder.columns:
         mix: Counter[int] = Counter()
-        signed = (bases.get((p.powers, p.indicator), [(p, 1)]) for p in column)
+        signed = (bases.get(p.indicator, [(p, 1)]) for p in column)
         for choice in product(*signed):
             parts, signs = zip(*choice)
             mix[places[recipe_of(parts, found)]] += prod(signs)
@@ -74,9 +74,9 @@ def sum_frames(builder: Builder, tables: Iterable[Any]) -> Moments:
 def _summed(factor: Factor, levels: dict[str, Any], bases: _Bases) -> list[Part]:
     """The columns of a factor that are summed. A category's base goes in `bases`."""
     base, *others = parts = parts_of(factor._replace(reference=None), levels)
-    if not (factor.logical or factor.variable in levels):
+    if not factor.is_category(levels):
         return parts
-    bases[base.powers, base.indicator] = [(_ONE, 1), *((p, -1) for p in others)]
+    bases[base.indicator] = [(_ONE, 1), *((p, -1) for p in others)]
     return [_ONE, *others]
 
 
