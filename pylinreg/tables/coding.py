@@ -149,7 +149,8 @@ class FormulaEncoder(Encoder):
         """The text "4" finds the level 4, and the reverse."""
         known, found = self._known[name], {}
         if cells := frame.cells(name):  # a file's 1.10 must not find the level "1.1"
-            values = [c if c in known else x for c, x in zip(cells, values)]
+            pairs = zip(map(str.strip, cells), values)
+            values = [c if c in known and frame.spells(c, x) else x for c, x in pairs]
         for value in dict.fromkeys(values):
             guesses = readings(value) if isinstance(value, str) else [level_name(value)]
             found[value] = next(filter(known.__contains__, [value, *guesses]), None)

@@ -6,8 +6,9 @@ A column of text, or of true and false, is a category. Any other must hold numbe
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from decimal import Decimal
 from itertools import filterfalse
-from math import inf, nan
+from math import inf
 from typing import Any
 from unicodedata import east_asian_width, normalize
 
@@ -131,23 +132,22 @@ class Frame:
         return Calculator(self.columns, len(self.positions), self.place, memory)
 
     def cells(self, name: str) -> Sequence[str]:
-        """How a file spelled a column's numbers; empty if they have changed since."""
-        table, values = self.sheet.table, self.columns[name]
-        if not isinstance(table, Table) or str in map(type, values):
+        """A column as a file wrote it, if it came from one and still has its length."""
+        if not isinstance(table := self.sheet.table, Table):
             return ()
         cells = "\0".join(table.texts.get(find_column(name, table), ())).split("\0")
-        if len(cells) != len(self.sheet):
-            return ()
-        ours = [cells[i].strip() for i in self.positions]
-        for cell, x in dict(zip(ours, values)).items():
-            if float(plain(cell, table.mark or ".") or nan) != float(x):
-                return ()
-        return ours
+        return take(cells, self.positions) if len(cells) == len(self.sheet) else ()
+
+    def spells(self, cell: str, x: object) -> bool:
+        """Whether a cell is this number. The user may have changed it since reading."""
+        text = plain(cell, getattr(self.sheet.table, "mark", None) or ".")
+        return text is not None and x in (Decimal(text), float(text))
 
     def check_codes(self, name: str, spelt: dict[Any, str]) -> None:
         """Refuse to take 1.1 and 1.10 for one level. `spelt` has the codes so far."""
         for cell, x in dict(zip(self.cells(name), self.columns[name])).items():
-            if (first := spelt.setdefault(x, cell)) != cell:
+            first = spelt.setdefault(x, cell := cell.strip())
+            if first != cell and self.spells(first, x) and self.spells(cell, x):
                 raise InputError(
                     f"column {name!r} has the codes {first} and {cell}; spell them "
                     f'alike, or keep them apart with text=["{name}"]'
