@@ -6,7 +6,6 @@ A column of text, or of true and false, is a category. Any other must hold numbe
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from decimal import Decimal
 from itertools import filterfalse
 from math import inf
 from typing import Any
@@ -138,10 +137,10 @@ class Frame:
         cells = "\0".join(table.texts.get(find_column(name, table), ())).split("\0")
         return take(cells, self.positions) if len(cells) == len(self.sheet) else ()
 
-    def spells(self, cell: str, x: object) -> bool:
+    def spells(self, cell: str, x: Any) -> bool:
         """Whether a cell is this number. The user may have changed it since reading."""
         text = plain(cell, getattr(self.sheet.table, "mark", None) or ".")
-        return text is not None and x in (Decimal(text), float(text))
+        return not (text is None or isinstance(x, str)) and float(text) == float(x)
 
     def check_codes(self, name: str, spelt: dict[Any, str]) -> None:
         """Refuse to take 1.1 and 1.10 for one level. `spelt` has the codes so far."""
