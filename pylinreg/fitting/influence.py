@@ -145,12 +145,10 @@ def _external(fit: Fit, i: int, u: float) -> float:
     rest = book.share_of_sse_left(u, df)
     if rest < 1e-4:  # the subtraction has lost digits, so take the row off the sums
         sums, row = fit.moments, fit.data.take([i])
-        others = Solution(
-            sums.less_row(row)
-            if isinstance(sums, GroupMoments)
-            else sums.without(Moments(row)),
-            "drop",
-        )
+        if isinstance(sums, GroupMoments):
+            others = Solution(sums.less_row(row), "drop")
+        else:
+            others = Solution(sums.without(Moments(row)), "drop")
         with others.arithmetic():
             rest = 0.0 if others.perfect else float(others.sse / fit.solution.sse)
     return book.externally_studentized(u, df, rest) if rest else copysign(inf, u)

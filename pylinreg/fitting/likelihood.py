@@ -120,9 +120,8 @@ def score(
     with precision(_DIGITS):
         rows, Z, sigmas = _in_decimals(data, sigma)
         u = _decimals(r) / sigmas
-        return Vector(
-            floats([*book.score_of_w(rows, u, sigmas), *book.score_of_g(Z, u)])
-        )
+        slopes = [*book.score_of_w(rows, u, sigmas), *book.score_of_g(Z, u)]
+    return Vector(floats(slopes))
 
 
 def fisher_information(
@@ -155,9 +154,8 @@ def fisher_information(
 
 def _residuals(data: Data, coefficients: Numbers) -> ExactColumn:
     w = check_coefficients(coefficients, data.X.encoder)
-    return combine(
-        [exact(data.y), *data.X.exact_columns()], [1, *(-x for x in exact(w))]
-    )
+    columns = [exact(data.y), *data.X.exact_columns()]
+    return combine(columns, [1, *(-x for x in exact(w))])
 
 
 def _decimals(column: ExactColumn) -> Vector:

@@ -82,9 +82,8 @@ class ModelTable(Result):
         return [{"model": n, **row} for n, fit in pairs for row in fit.term_records()]
 
     def _cells(self, fit: Fit | HuberFit) -> Iterator[tuple[str, tuple[str, str]]]:
-        for name, w, error, p in zip(
-            fit.names, fit.coefficients, fit.standard_errors, fit.p_values
-        ):
+        columns = fit.names, fit.coefficients, fit.standard_errors, fit.p_values
+        for name, w, error, p in zip(*columns):
             stars = "*" * ((p < 0.05) + (p < 0.01) + (p < 0.001)) * bool(self._stars)
             value = number_beside(w, 0 if isnan(p) else error, self._digits)
             yield name, (value + stars, f"({number(error, self._digits)})")
@@ -96,21 +95,16 @@ class ModelTable(Result):
         if groups := fit.moments.absorbed:
             facts[f"Levels of {fit.encoder.inputs[-1]}, absorbed"] = f"{groups:,}"
         kind = "R-squared" if fit.centered else "Uncentred R-squared"
-        for label, x in [
-            (kind, fit.r_squared),
-            (f"{kind}, adjusted", fit.adjusted_r_squared),
-        ]:
-            facts[label] = number_beside(x, 1 - x, self._digits)
+        for label, x in ("", fit.r_squared), (", adjusted", fit.adjusted_r_squared):
+            facts[kind + label] = number_beside(x, 1 - x, self._digits)
         facts["AIC"] = number_beside(fit.aic, 1, self._digits)
         return {**facts, "Standard errors": fit.uncertainty.label}
 
     def _report(self) -> Report:
         cells = [dict(self._cells(fit)) for fit in self.fits]
         facts = list(map(self._facts, self.fits))
-        table = [
-            ["", *self.names],
-            ["Response", *(f.encoder.response for f in self.fits)],
-        ]
+        responses = (fit.encoder.response for fit in self.fits)
+        table = [["", *self.names], ["Response", *responses]]
         for term in dict.fromkeys(term for column in cells for term in column):
             values, errors = zip(*(column.get(term, ("", "")) for column in cells))
             table += [[term, *values], ["", *errors]]
