@@ -20,6 +20,9 @@ or *projection*.
 
 If one column is a combination of others, the columns are *collinear*. Many w then make
 the same predictions, and XᵀX is singular.
+
+The library solves these equations just as below in `solve_normal_equations`. For its
+real work it solves them by way of the next chapter, which keeps every digit.
 """
 
 from __future__ import annotations

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Sequence, Sized
 from functools import cached_property
 from itertools import repeat
 from math import log, nan, pi
@@ -18,7 +18,6 @@ from pylinreg.exact.moments import Moments, never_added
 from pylinreg.exact.solution import Solution
 from pylinreg.fitting.covariance import Covariance
 from pylinreg.fitting.summary import fit_report, least_squares_facts, notes_on
-from pylinreg.probability.distributions import Normal, StudentT
 from pylinreg.support.by_name import ByName
 from pylinreg.support.design import Design, Encoder
 from pylinreg.support.errors import InputError
@@ -447,14 +446,3 @@ class Fit(Result):
     def _report(self) -> Report:
         method = "Weighted least squares" if self.weighted else "Least squares"
         return fit_report(self, method, least_squares_facts(self))
-
-
-def intervals(
-    centres: Iterable[float],
-    errors: Iterable[float],
-    law: Normal | StudentT,
-    level: float,
-) -> Intervals:
-    """Each centre, give or take the number of errors that holds `level` of the area."""
-    critical = law.inv_sf((1 - check_share(level, "level", 0.95)) / 2)
-    return tuple(map(book.interval, centres, errors, repeat(critical)))

@@ -19,7 +19,7 @@ from pylinreg.exact.solution import Solution
 from pylinreg.fitting.covariance import UNDEFINED, Covariance
 from pylinreg.fitting.fit import Fit
 from pylinreg.fitting.model import LinearModel
-from pylinreg.fitting.summary import estimate_table
+from pylinreg.fitting.summary import term_table
 from pylinreg.support.by_name import ByName
 from pylinreg.support.design import Design
 from pylinreg.support.errors import ConvergenceError, InputError, SingularError
@@ -219,13 +219,10 @@ class HuberFit(LinearModel):
         return record(n=self.n, df_residual=self.df_residual, sigma=self.sigma)
 
     def _report(self) -> Report:
-        columns = (self.names, self.coefficients, self.standard_errors, self.t_values)
-        rows = zip(*columns, self.p_values, self.confidence_intervals())
         df = counted(self.df_residual, "degree")
         facts = [f"Scale {number(self.sigma)} on {df} of freedom"]
         if low := sorted(p for p in zip(self.weights, self.rows) if p[0] < 1):
             least = f"{self.data.X.name_rows([low[0][1]])} ({number(low[0][0], 3)})"
             facts.append(f"Reduced weights: {len(low):,}; the lowest is for {least}")
-        table = estimate_table("term", "t", 0.95, rows)
         title = f"Huber fit of {self._fit.moments.subject}"
-        return Report(title, [table], facts, self.notes)
+        return Report(title, [term_table(self._fit)], facts, self.notes)

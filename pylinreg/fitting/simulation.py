@@ -9,8 +9,9 @@ from random import Random
 from statistics import fmean, pstdev, stdev
 from typing import Any, Literal, Union, cast
 
+from pylinreg.book.standard_errors import interval
 from pylinreg.fitting.covariance import Covariance
-from pylinreg.fitting.fit import Fit, Floats, Intervals, intervals
+from pylinreg.fitting.fit import Fit, Floats, Intervals
 from pylinreg.fitting.hypotheses import check_fit
 from pylinreg.fitting.likelihood import LikelihoodFit, fit_constant
 from pylinreg.fitting.varying_sigma import ScaleFit
@@ -148,9 +149,9 @@ class Simulation(Result):
 
     def intervals(self, name: str, level: float = 0.95) -> Intervals:
         """(low, high) for one coefficient, as each sample's own fit gave it."""
-        j, law = position_of(name, self.names), self._uncertainty.t_distribution()
-        estimates, errors = ([w[j] for w in c] for c in (self.samples, self._errors))
-        return intervals(estimates, errors, law, level)
+        j, critical = position_of(name, self.names), self._uncertainty.critical(level)
+        pairs = zip(self.samples, self._errors)
+        return tuple(interval(w[j], errors[j], critical) for w, errors in pairs)
 
     def coverage(self, level: float = 0.95) -> ByName[float]:
         """For each coefficient, the share of its intervals that hold the truth."""
