@@ -40,7 +40,9 @@ class ExactColumn(Frozen, Sequence[Number]):
     def __init__(
         self, integers: Iterable[int], denominator: int = 1, rounded: int = False
     ) -> None:
-        self._set(integers=tuple(integers), denominator=denominator, rounded=rounded)
+        fields = self.__dict__  # quicker than _set; columns are made by the thousand
+        fields["integers"] = tuple(integers)
+        fields["denominator"], fields["rounded"] = denominator, rounded
 
     def copy_with(self, **fields: object) -> ExactColumn:
         bound = 0 if "integers" in fields else self._bound
@@ -81,7 +83,7 @@ class ExactColumn(Frozen, Sequence[Number]):
     @property
     def is_ones(self) -> bool:
         """Whether every integer is 1, as the intercept's are."""
-        return self.integers[:1] == (1,) and self.integers.count(1) == len(self)
+        return (x := self.integers)[:1] == (1,) and x.count(1) == len(x)
 
     @cached_property
     def bits(self) -> int:
@@ -94,7 +96,7 @@ class ExactColumn(Frozen, Sequence[Number]):
         rows = None if all(self.integers) else nonzero(self.integers)
         return None if rows is None or 10 * len(rows) >= len(self) else rows
 
-    @cached_property
+    @property
     def norm_bits(self) -> int:
         """A length in bits that the root of the integers' sum of squares is within."""
         return self._bound or self.bits + (len(self).bit_length() + 1) // 2

@@ -77,8 +77,7 @@ def shares(
         if n <= _FEW_ROWS or used**2 < len(columns):
             few = (share_at(A, columns, i) for i in range(n))
             found = few if n <= _FEW_ROWS else _without_zeros(A, columns)
-            scales = map(to_decimal, weights or repeat(1))
-            return list(floats(list(map(mul, found, scales))))
+            return [*floats([*map(mul, found, map(to_decimal, weights or repeat(1)))])]
         result = [0.0] * n
         for rows, parts, shifts in bands(columns):
             units = [Decimal(1 << s) / c.denominator for s, c in zip(shifts, columns)]

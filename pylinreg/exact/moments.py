@@ -55,7 +55,7 @@ class Moments(Frozen):
         if not isinstance(data, Data):
             raise InputError("to sum some data, write Moments.of(X, y)")
         X, y, weights = data
-        columns = [ExactColumn(repeat(1, len(y))), *map(exact, X.columns), exact(y)]
+        columns = [ExactColumn((1,) * len(y)), *map(exact, X.columns), exact(y)]
         logs = exact([*map(log, floats(weights))]) if weights else None
         log_weights = Fraction(sum(logs.integers), logs.denominator) if logs else _ZERO
         self._set(

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate, chain, repeat, tee
+from itertools import accumulate, repeat, tee
 from operator import add, and_, lshift, mul, rshift, sub
 
 from pylinreg.book.exact_sums import table_of_sums
@@ -122,17 +122,26 @@ def _products(
 ) -> Iterator[Integers]:
     """In each row, column k times the weighted columns up to k, as one integer."""
     packed: list[int] = []
-    for column, shift in zip(columns, _shifts(widths)):
+    for column, shift in zip(columns, accumulate(widths, initial=0)):
         x = column.integers[rows]
+        ones = x[0] == 1 and x.count(1) == len(x)
         slot = x if weights is None else map(mul, weights.integers[rows], x)
         if shift:
-            slot = map(add, packed, map(lshift, slot, repeat(shift)))
+            moved = map(lshift, slot, repeat(shift))
+            slot = map(add, packed, repeat(1 << shift) if ones and slot is x else moved)
         packed = list(slot)
-        yield packed if x[0] == 1 and x.count(1) == len(x) else map(mul, x, packed)
+        yield packed if ones else map(mul, x, packed)
 
 
 def _split(totals: Sequence[int], widths: Sequence[int]) -> Lower:
-    return [[*chain(*_unpack([x], widths[:k]))] for k, x in enumerate(totals, 1)]
+    """The first k slots of total k. A slot holds a number from -half to half."""
+    lower: Lower = [[] for _ in totals]
+    for k, total in enumerate(totals):
+        for width in widths[: k + 1]:
+            above = total + (1 << width - 1) >> width
+            lower[k].append(total - (above << width))
+            total = above
+    return lower
 
 
 def quadratic_form(A: Lower, columns: Columns) -> Integers:
@@ -155,19 +164,9 @@ def combinations(columns: Columns, rows: Iterable[Integers]) -> list[Integers]:
     rows, spare = list(map(tuple, rows)), len(columns).bit_length() + 1
     bits = [column.bits for column in columns]
     widths = [max(map(add, bits, map(int.bit_length, row))) + spare for row in rows]
-    packed = [sum(map(lshift, factors, _shifts(widths))) for factors in zip(*rows)]
-    return _unpack(_combination(columns, packed), widths)
-
-
-def _shifts(widths: Sequence[int]) -> Iterator[int]:
-    return accumulate([0, *widths[:-1]])
-
-
-def _unpack(packed: Integers, widths: Sequence[int]) -> list[Integers]:
-    """Each slot of many packed integers. A slot holds a number from -half to half."""
-    halves = [1 << (width - 1) for width in widths]
-    lift = sum(map(lshift, halves, _shifts(widths)))  # leaves no slot negative
-    copies = tee(map(add, packed, repeat(lift)), len(widths))
-    lows = (map(rshift, x, repeat(s)) for x, s in zip(copies, _shifts(widths)))
-    pairs = zip(lows, halves)
-    return [map(sub, map(and_, x, repeat(2 * h - 1)), repeat(h)) for x, h in pairs]
+    shifts, halves = [0, *accumulate(widths[:-1])], [1 << w - 1 for w in widths]
+    packed = [sum(map(lshift, factors, shifts)) for factors in zip(*rows)]
+    lift = sum(map(lshift, halves, shifts))  # leaves no slot negative
+    copies = tee(map(add, _combination(columns, packed), repeat(lift)), len(rows))
+    lows = zip((map(rshift, x, repeat(s)) for x, s in zip(copies, shifts)), halves)
+    return [map(sub, map(and_, x, repeat(2 * h - 1)), repeat(h)) for x, h in lows]

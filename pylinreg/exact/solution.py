@@ -260,7 +260,7 @@ class Solution(Frozen):
         if constant:
             sum_y = self.moments.decimal(0, attempt.last)
             total = attempt.sure(total_sum_of_squares(n, sum_y, total), error)
-        flat = total <= (attempt.noise[-1] * attempt.norms[-1]) ** 2
+        flat = total <= (noise := attempt.noise[-1] * attempt.norms[-1]) * noise
         alone = constant and len(self.kept) == 1
         gain = _ZERO if alone else max(attempt.sure(total - self.sse, error), _ZERO)
         self._set(constant=constant, total=total, flat=flat, explained=gain)
