@@ -418,3 +418,13 @@ def test_a_redundant_column_in_many_rows_is_named(column, cause):
     X = [(i % 5, column(i)) for i in range(600)]
     with pytest.raises(plr.PylinregError, match=f"'x2' is {cause}"):
         plr.batch_descent(X, [i % 7 + i % 5 for i in range(600)])
+
+
+def test_default_sgd_on_many_rows_tries_again_rather_than_stalling():
+    draw = random.Random(0)
+    X = [[draw.gauss(1, 1) for _ in range(5)] for _ in range(5000)]
+    values = [sum(row) + draw.gauss(0, 1.2 ** row[0]) for row in X]
+    path = plr.stochastic_descent(X, values, callback=lambda epoch: epoch[0] >= 30)
+    assert path.converged
+    best = plr.mean_loss(X, values, plr.ols(X, values).coefficients)
+    assert plr.mean_loss(X, values, path.coefficients) <= 1.001 * best

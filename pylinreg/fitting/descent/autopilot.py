@@ -5,7 +5,7 @@
 *Smaller batches, squared loss.* A high rate is needed to travel along the flat
 directions, and a low one to quiet the noise, which is mostly in the steep ones. So keep
 a high rate until the flattest curvature promises that the travelling is done, and then
-let it fall.
+let it fall. If that does not end the run, as on many rows, do both again, more slowly.
 
 *Other losses* run in rounds, each twice as long as the last. In each the rate falls
 steeply, from one that suits the residuals or the distance that the last round covered.
@@ -78,20 +78,29 @@ def _hold_then_fall(plan: Plan, trail: Trail) -> Iterator[float]:
     if plan.shuffle or plan.replace:  # then a batch is seldom as steep as it could be
         usual = steepest + 2 * bowl.steepness(1) / plan.size
         rate = max(rate, (1 - plan.momentum) / usual)
-    to_go = excess = excess_loss(plan, bowl.start)[0]
-    for _ in range(plan.epochs // 2):
-        yield rate
-        before, to_go = excess, to_go * exp(-rate * pace)
+    top, slowness = rate, len(bowl.columns) / plan.tolerance / n / 2  # epochs per e
+    left = plan.epochs
+    for attempt in count():
+        rate = top
         excess, allowed = excess_loss(plan, trail[-1])
-        if to_go < allowed / 4 and excess > before / 2:
-            break
-    # Fall as 1/t, or by a factor e in `slow` epochs if that is faster and still counts.
-    left = plan.epochs - len(trail) + 1
-    slow = min(len(bowl.columns) / plan.tolerance / n / 2, left / 8)
-    while True:
-        counts = rate * steps * steepest * max(slow, 1) > 0.01
-        rate = 1 / (1 / rate + max(pace, counts / rate / slow))
-        yield rate
+        to_go = excess * 4**attempt
+        for _ in range(left // 2):
+            yield rate
+            left, before = left - 1, excess
+            excess, allowed = excess_loss(plan, trail[-1])
+            to_go *= exp(-rate * pace / 2**attempt)
+            if to_go < allowed / 4 and excess > before / 2:
+                break
+        slow = min(slowness * 3**attempt, max(left, 1) / 8)
+        while True:
+            spent = rate * steps * steepest * max(slow, 1) < 0.01  # too short to matter
+            if spent and left > plan.epochs / 2:
+                excess, allowed = excess_loss(plan, trail[-1])
+                if excess > allowed:
+                    break
+            growth = max(pace / 2**attempt, 0 if spent else 1 / rate / slow)
+            rate, left = 1 / (1 / rate + growth), left - 1  # as 1/t, or faster
+            yield rate
 
 
 def round_ends(plan: Plan) -> Iterator[int]:
