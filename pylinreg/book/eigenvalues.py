@@ -18,12 +18,14 @@ to both its rows and its columns bring it to that form, and change no eigenvalue
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from pylinreg.book.matrix import Matrix
 from pylinreg.book.qr import mirror, reflect
 from pylinreg.book.vector import Vector
 
 
-def tridiagonal(A: Matrix) -> list[tuple[float, float]]:
+def tridiagonal(A: Matrix) -> Iterator[tuple[float, float]]:
     """A's band: each diagonal entry and the one to its left, once the rest are 0.
 
     Clear the first row and column past their second entry, and repeat on the rest.
@@ -32,14 +34,13 @@ def tridiagonal(A: Matrix) -> list[tuple[float, float]]:
     >>> [(round(diagonal, 10), round(left, 10) + 0) for diagonal, left in band]
     [(2, 0.0), (1.0, -5.0), (1.0, 0.0)]
     """
-    band = [(A[0, 0], 0.0)]
+    yield A[0, 0], 0.0
     while len(A) > 1:
         edge, A = Vector(A[0, 1:]), A[1:, 1:]
         v = [mirror(edge)]
         A = Matrix(reflect(column, v) for column in A.columns)
         A = Matrix(reflect(column, v) for column in A.columns)  # these were the rows
-        band.append((A[0, 0], reflect(edge, v)[0]))
-    return band
+        yield A[0, 0], reflect(edge, v)[0]
 
 
 def count_below(band: list[tuple[float, float]], t: float) -> int:
@@ -81,5 +82,5 @@ def eigenvalues(A: Matrix) -> Vector:
     [1.0, 3.0]
     """
     scale = max(max(map(abs, row)) for row in A)
-    band = tridiagonal(A / (scale or 1.0))
+    band = list(tridiagonal(A / (scale or 1.0)))
     return Vector([bisect(band, k) * scale + 0.0 for k in range(len(A))])

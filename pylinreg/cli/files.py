@@ -37,8 +37,11 @@ def chunks_of(
 
 
 def protect(inputs: Iterable[str], *outputs: str | None) -> None:
-    """Refuse to write to a file that is read, by name or through standard output."""
-    written = {_identity(name or "-", sys.stdout) for name in (*outputs, "-")} - {None}
+    """Refuse to write to a file that is read, or to write to one file in two ways."""
+    names = [*filter(None, outputs), "-"]
+    written = [*filter(None, (_identity(name, sys.stdout) for name in names))]
+    if len({*written}) < len(written):
+        raise InputError("two outputs would go to one file; give each its own")
     for name in inputs:
         if _identity(name, sys.stdin) in written:
             raise InputError(f"the output would overwrite {name!r}; write elsewhere")

@@ -19,7 +19,6 @@ from pylinreg.support.errors import InputError
 from pylinreg.support.report import Listing
 from pylinreg.tables.builder import Builder
 from pylinreg.tables.formula import Formula
-from pylinreg.tables.frame import Frame, Sheet
 from pylinreg.tables.names import find_column
 from pylinreg.tables.reader import Table, join_chunks
 
@@ -66,8 +65,8 @@ def fit_file(options: Namespace, formulas: list[str]) -> list[Any]:
 
 
 def _fit(formula: str, scale: str | None, table: Table, options: Namespace) -> Any:
-    if options.cluster is not None:
-        _check_clusters(table, formula, options)
+    if options.cluster is not None and options.missing == "drop":
+        _drop_unclustered(table, formula, options)
     if options.method in STATISTICAL and not scale:
         return _finished(plr.lm(formula, table, **given(options, *_OF_LM)), options)
     rows = given(options, "where", "labels", "missing")
@@ -83,15 +82,13 @@ def _fit(formula: str, scale: str | None, table: Table, options: Namespace) -> A
     return getattr(plr, f"{options.method}_descent")(X, y, **settings)
 
 
-def _check_clusters(table: Table, formula: str, options: Namespace) -> None:
+def _drop_unclustered(table: Table, formula: str, options: Namespace) -> None:
     """A row with no cluster loses its response, so the fit drops it and counts it."""
     groups = table[cluster := find_column(options.cluster, table)]
-    Frame(Sheet(table), {cluster: "C"}, {}, "drop").check_codes(cluster, {})
-    if options.missing == "drop":
-        name = next(iter(Formula(formula, table).roles()), cluster)
-        y = table[find_column(name, table)]
-        for values in (y, getattr(y, "parsed", y)):
-            values[:] = [None if g is None else x for g, x in zip(groups, values)]
+    name = next(iter(Formula(formula, table).roles()), cluster)
+    y = table[find_column(name, table)]
+    for values in (y, getattr(y, "parsed", y)):
+        values[:] = [None if g is None else x for g, x in zip(groups, values)]
 
 
 def _finished(fit: Fit, options: Namespace) -> Fit:

@@ -9,7 +9,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import suppress
-from io import TextIOWrapper
+from io import StringIO, TextIOWrapper
 
 from pylinreg.cli.options import in_our_words, parser
 from pylinreg.support.errors import PylinregError
@@ -22,6 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
     words = sys.argv[1:] if arguments is None else arguments
+    sys.stderr = sys.stderr or StringIO()  # if closed, print would use standard output
     if sys.stdout is None:
         return _fail("cannot write the output: standard output is closed")
     try:

@@ -12,6 +12,7 @@ from pylinreg.book.penalties import coordinate_sweep
 from pylinreg.book.vector import Vector
 from pylinreg.exact.columns import take
 from pylinreg.exact.decimals import NeedsDigits
+from pylinreg.support.progress import progress
 
 ZERO, ONE = Decimal(0), Decimal(1)
 
@@ -26,13 +27,13 @@ def wide_ridge_solutions(
     A (AᵀA)⁻¹ v. So solve for v.
     """
     factors, few = Elimination(), list[int]()
-    for j, row in enumerate(G):
+    for j, row in enumerate(progress(G, "column")):
         multiples, pivot = factors.reduce(take(row, few), row[j])
         if pivot > _tiny() * row[j]:
             factors.append(multiples, pivot)
             few.append(j)
-    A = Matrix(factors.solve(take(row, few)) for row in G)
-    charge = inverse(A.T @ A)
+    A = Matrix(factors.solve(take(row, few)) for row in progress(G, "column"))
+    charge = inverse(Matrix(A.T @ a for a in progress(A.columns, "column")))
     small = Matrix(take(G[j], few) for j in few)
     for penalty in penalties:
         v = Elimination(small + penalty * charge).solve(take(c, few))

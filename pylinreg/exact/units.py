@@ -11,6 +11,7 @@ from pylinreg.exact.columns import NOISE, floats
 from pylinreg.exact.decimals import precision, square_root, to_decimal
 from pylinreg.exact.moments import Moments
 from pylinreg.support.frozen import Frozen
+from pylinreg.support.progress import progress
 from pylinreg.support.values import Number
 
 _ONE = Fraction(1)
@@ -58,7 +59,7 @@ class Scaling(Frozen):
                 / (scales[i] * scales[j])
                 for j, total in enumerate(row[: i + 1])
             ]
-            for i, row in enumerate(sums)
+            for i, row in enumerate(progress(sums, "column"))
         ]
         return Matrix.symmetric(lower)
 

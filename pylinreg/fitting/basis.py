@@ -25,7 +25,7 @@ from pylinreg.support.design import Column, Design, Encoder, Recipe
 from pylinreg.support.errors import InputError
 from pylinreg.support.inputs import check_predictors
 from pylinreg.support.kinds import Missing, Names, Predictors, Scalar
-from pylinreg.support.values import call, check_numbers, check_whole
+from pylinreg.support.values import call, check_flag, check_numbers, check_whole
 
 MAX_DEGREE = 30
 
@@ -54,6 +54,7 @@ def polynomial(
     plain = check_predictors(X, names, missing)
     degree = check_whole(degree, "degree", 0, MAX_DEGREE)
     p = len(plain.columns)
+    interactions = check_flag(interactions, "interactions")
     width = comb(p + degree, p) - 1 if interactions else p * degree
     check_width(width, "the polynomial")
     recipes: list[Recipe] = []

@@ -14,7 +14,6 @@ from math import nan
 from typing import TYPE_CHECKING, Any, Literal
 
 from pylinreg.exact.moments import Moments
-from pylinreg.exact.solution import Solution
 from pylinreg.fitting.descent.loop import (
     batch_descent,
     minibatch_descent,
@@ -185,8 +184,6 @@ class LinearRegression:
                 raise InputError(f"a loss needs a descent: {listing(DESCENTS, 'or')}")
             if self.collinear != "minimum_norm":
                 return Fit.from_data(data, self.collinear)
-            if len(data.y) < len(data.X.encoder.coefficient_names):
-                return MinimumNormFit(Solution(Moments(data), "drop"))
             fit = Fit.from_data(data, "drop")
             return MinimumNormFit(fit.solution) if fit.dropped_columns else fit
         if data.weights is not None:

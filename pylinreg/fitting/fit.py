@@ -124,7 +124,7 @@ class Fit(Result):
     @staticmethod
     def from_data(data: Data, collinear: Collinear = "raise") -> Fit:
         """The fit to data that have passed `check_data`."""
-        check_enough_rows(len(data.y), len(data.X.encoder.coefficient_names))
+        check_enough_rows(len(data.y), len(data.X.encoder.coefficient_names), collinear)
         data = data.exact()
         return Fit(Covariance(Solution(Moments(data), collinear)), data)
 
@@ -136,7 +136,9 @@ class Fit(Result):
         if moments.absorbed:
             raise InputError("these sums are within groups; fit with lm() instead")
         check_some_rows(moments.rows, given=1)
-        check_enough_rows(moments.rows, len(moments.encoder.coefficient_names))
+        check_enough_rows(
+            moments.rows, len(moments.encoder.coefficient_names), collinear
+        )
         solution = Solution(moments, collinear)
         if solution.sse and not solution.df:
             raise never_added()

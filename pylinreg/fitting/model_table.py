@@ -10,7 +10,7 @@ from pylinreg.fitting.outliers import HuberFit
 from pylinreg.support.errors import InputError
 from pylinreg.support.kinds import Names
 from pylinreg.support.report import Record, Report, Result, number, number_beside
-from pylinreg.support.values import as_tuple, check_whole
+from pylinreg.support.values import as_tuple, check_flag, check_whole
 
 
 def side_by_side(
@@ -74,7 +74,7 @@ class ModelTable(Result):
         self, fits: Sequence[Fit | HuberFit], names: Names, digits: int, stars: bool
     ) -> None:
         self._set(fits=tuple(fits), names=tuple(map(str, names)))
-        self._set(_digits=digits, _stars=stars)
+        self._set(_digits=digits, _stars=check_flag(stars, "stars"))
 
     def records(self) -> list[Record]:
         """A dict per fit and coefficient, for json, csv or pandas."""
@@ -84,7 +84,7 @@ class ModelTable(Result):
     def _cells(self, fit: Fit | HuberFit) -> Iterator[tuple[str, tuple[str, str]]]:
         columns = fit.names, fit.coefficients, fit.standard_errors, fit.p_values
         for name, w, error, p in zip(*columns):
-            stars = "*" * ((p < 0.05) + (p < 0.01) + (p < 0.001)) * bool(self._stars)
+            stars = "*" * ((p < 0.05) + (p < 0.01) + (p < 0.001)) * self._stars
             value = number_beside(w, 0 if isnan(p) else error, self._digits)
             yield name, (value + stars, f"({number(error, self._digits)})")
 
@@ -111,7 +111,7 @@ class ModelTable(Result):
         for label in dict.fromkeys(label for column in facts for label in column):
             table.append([label, *(column.get(label, "") for column in facts)])
         key = "Standard errors are in brackets."
-        key += " * p < 0.05, ** p < 0.01, *** p < 0.001." * bool(self._stars)
+        key += " * p < 0.05, ** p < 0.01, *** p < 0.001." * self._stars
         pairs = zip(self.names, self.fits)
         notes = [f"{name}: {note}" for name, fit in pairs for note in fit.notes]
         return Report("", [table], [key], notes)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from functools import reduce
+from itertools import count
 from math import ceil, inf, log, nextafter
 from operator import add
 from typing import Literal, get_args
@@ -207,8 +208,9 @@ class _Trial:
         # before a further fall. Least squares shows whether there is one to come.
         last = self._unpenalized_error()
         exact = float(self.sums.spread_of_y / self.sums.matrix[0, 0]) * 1e-30
-        while tried[-1][0] > 1e-300 and (best := min(e for _, e in tried)) > exact:
-            if not (_is_falling(tried) or last < 0.999 * best):
+        for _ in progress(count(), "longer grid"):
+            more = (best := min(e for _, e in tried)) > exact and tried[-1][0] > 1e-300
+            if not (more and (_is_falling(tried) or last < 0.999 * best)):
                 break
             tried = tried + self.errors([tried[-1][0] / x for x in steps])
         return tried
@@ -255,7 +257,7 @@ class _Problem:
             listed = as_tuple(wanted, "penalties")
             check_whole(len(listed), "the number of penalties", 1, MAX_PENALTIES)
             return [check_positive(x, "the penalty", or_zero=True) for x in listed]
-        count = check_whole(wanted, "the number of penalties", 2, MAX_PENALTIES)
+        size = check_whole(wanted, "the number of penalties", 2, MAX_PENALTIES)
         with precision(30):
             if self.method == "lasso":  # no column's pull c can overcome this
                 sizes = [abs(self.products[k, -1]) for k in self.free]
@@ -265,7 +267,7 @@ class _Problem:
                 span = 1e-8
         [top] = to_floats([max(sizes, default=ONE) or ONE], "the penalty")
         top = nextafter(top, inf)
-        return [top * span ** (k / (count - 1)) for k in range(count)]
+        return [top * span ** (k / (size - 1)) for k in range(size)]
 
     def solve(self, penalties: Sequence[float]) -> list[Sequence[Number]]:
         """The coefficients for each penalty, in the original units."""

@@ -269,6 +269,11 @@ def number_groups(X: Design, groups: object) -> list[int]:
                 "give each row a number or a word, or leave the row out of the fit"
             )
         numbers[label] = len(numbers)
+    if isinstance(groups, str) and getattr(X.table, "texts", None):  # it is a file's
+        from pylinreg.tables.frame import Frame, Sheet
+
+        rows = [row - 1 for row in X.rows]
+        Frame(Sheet(X.table), {groups: "C"}, {}, None, rows).check_codes(groups, {})
     return list(map(numbers.__getitem__, labels))
 
 

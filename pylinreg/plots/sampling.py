@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from math import ceil, floor, sqrt
+from math import ceil, floor, isnan, sqrt
 
 from pylinreg.fitting.simulation import Simulation
 from pylinreg.plots.canvas import GREY, INK, Canvas, Figure, Key, Style, style
@@ -11,6 +11,7 @@ from pylinreg.plots.panel import GUIDE, Panel
 from pylinreg.plots.scales import Axis, evenly
 from pylinreg.plots.subjects import coefficient_of, unsuited
 from pylinreg.probability.distributions import Normal
+from pylinreg.support.errors import InputError
 from pylinreg.support.report import number
 
 _RUNGS = 100
@@ -68,6 +69,8 @@ def ladder_plot(
     j = _position(simulation, name, "ladder_plot")
     name, truth = simulation.names[j], simulation.coefficients[j]
     rungs = simulation.intervals(name, level)[:_RUNGS]
+    if isnan(held := simulation.coverage(level)[j]):
+        raise InputError(f"the intervals for {name} are undefined; see the fit's notes")
     misses = [k for k, (low, high) in enumerate(rungs, 1) if not low <= truth <= high]
     hit = Key("holds the truth", Style(GREY, width=1))
     miss = Key("misses it", style(1), point=True)
@@ -82,6 +85,6 @@ def ladder_plot(
     panel.line([truth, truth], y.values, Style(INK))
     canvas.notes.append(
         f"{len(misses)} of these {len(rungs)} miss. Of all {len(simulation.samples):,},"
-        f" {simulation.coverage(level)[j]:.1%} hold the truth."
+        f" {held:.1%} hold the truth."
     )
     return canvas.figure()

@@ -152,9 +152,9 @@ def check_some_rows(kept: int, given: int) -> None:
         )
 
 
-def check_enough_rows(rows: int, coefficients: int) -> None:
+def check_enough_rows(rows: int, coefficients: int, collinear: str = "raise") -> None:
     """Each row is one equation, so fewer rows than unknowns cannot settle them."""
-    if rows < coefficients:
+    if rows < coefficients and collinear != "drop":
         raise InputError(
             f"{counted(rows, 'row')} cannot settle "
             f"{counted(coefficients, 'coefficient')}; add rows, use fewer columns, "

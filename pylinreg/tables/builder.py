@@ -105,7 +105,10 @@ class Builder:
         [frame] = self.frames([table])
         sheet = frame.sheet
         X = self.encoder().design(frame).copy_with(dropped=self.dropped)
-        X = X.copy_with(table=private_copy(sheet.table), labels=row_labels(sheet.table))
+        kept = Table(private_copy(sheet.table))
+        if isinstance(table, Table):  # `clustered` may ask how the file spelt a code
+            kept.texts, kept.mark = table.texts, table.mark
+        X = X.copy_with(table=kept, labels=row_labels(sheet.table))
         X = X.copy_with(row_names=self._row_names(sheet))
         return Data(X, self.response(frame), frame.weights)
 

@@ -22,7 +22,7 @@ from pylinreg.support.errors import CsvError
 from pylinreg.support.kinds import Names
 from pylinreg.support.progress import progress
 from pylinreg.support.table import Columns
-from pylinreg.support.values import call, is_collection, listing
+from pylinreg.support.values import call, check_flag, is_collection, listing
 from pylinreg.tables.cells import QUOTED, QUOTED_MARK, Chosen, Converter, tidy
 from pylinreg.tables.layout import SAMPLE_LINES, batches, find_layout
 from pylinreg.tables.totals import TotalsGuard
@@ -119,6 +119,7 @@ def scan(
 ) -> Iterator[Chunk]:
     """Each chunk, with its cells as text and the converter that read them."""
     _check_options(separator, decimal, header)
+    exact = check_flag(exact, "exact")
     na = {tidy(str(mark)) for mark in _several(na)}
     with closing(_blocks(source, encoding)) as blocks:
         lines = chain.from_iterable(io.StringIO(b, newline="") for b in blocks)

@@ -13,6 +13,7 @@ from math import hypot, inf, isfinite
 from operator import add, mul, sub
 from typing import Any
 
+from pylinreg.book.eigenvalues import bisect, tridiagonal
 from pylinreg.book.elimination import Elimination
 from pylinreg.book.gradients import mean_products, sums_gradient
 from pylinreg.book.losses import mean_loss
@@ -26,6 +27,7 @@ from pylinreg.support.design import Column
 from pylinreg.support.errors import InputError, SingularError
 from pylinreg.support.inputs import Data, check_coefficients
 from pylinreg.support.kinds import Numbers
+from pylinreg.support.progress import progress
 from pylinreg.support.values import check_flag
 
 _LARGEST = 1e140  # squares and their sums must stay within the range of floats
@@ -124,7 +126,12 @@ class Bowl:
     @cached_property
     def curvatures(self) -> tuple[float, float]:
         """The flattest and the steepest, under the squared loss."""
-        return curvatures(self.sums[0])
+        G = self.sums[0]
+        if len(G) < 50:
+            return curvatures(G)
+        scale = max(G.diagonal())  # the same steps, but counted, and for just these two
+        band = list(progress(tridiagonal(G / scale), "column", len(G)))
+        return bisect(band, 0) * scale, bisect(band, len(G) - 1) * scale
 
     @cached_property
     def condition(self) -> float:

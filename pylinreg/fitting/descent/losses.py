@@ -12,7 +12,12 @@ from pylinreg.support.errors import InputError
 from pylinreg.support.frozen import Frozen
 from pylinreg.support.inputs import check_coefficients, check_data
 from pylinreg.support.kinds import Numbers, Predictors
-from pylinreg.support.values import as_tuple, check_number, check_positive
+from pylinreg.support.values import (
+    as_tuple,
+    check_number,
+    check_numbers,
+    check_positive,
+)
 
 Function = Callable[[float], float]
 
@@ -52,6 +57,9 @@ class Loss(Frozen):
             return sum(map(self.value, residuals)) / len(residuals)
         except OverflowError:  # from ** or exp
             return inf
+        except TypeError:
+            check_numbers(residuals, "a residual")
+            raise
 
     def __repr__(self) -> str:
         return f"<{self.name} loss>"

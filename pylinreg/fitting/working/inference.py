@@ -85,7 +85,8 @@ def meaning(fit: Fit, sheet: Sheet) -> None:
     for name, levels in fit.encoder.levels:
         if len(levels) == 2 and len(fit.encoder.inputs) == 1:
             base = [fit.encoder.encode({name: [level]})[0][0] for level in levels]
-            off, on = levels if base[1] else levels[::-1]
-            where = f"Where {name} is {on} rather than {off}"
+            if {*base} == {0, 1}:
+                off, on = levels if base[1] else levels[::-1]
+                where = f"Where {name} is {on} rather than {off}"
     sheet.say(f"{where}, {y} is on average {change if slope else 'the same'}.")
     sheet.say("That is an association: a fit cannot show that one causes the other.")

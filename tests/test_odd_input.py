@@ -1,0 +1,95 @@
+"""Odd data and odd arguments, in places where several features meet."""
+
+import io
+import random
+import sys
+
+import pytest
+from reference import BASE_X as x
+from reference import BASE_Y as y
+
+import pylinreg as plr
+from pylinreg.cli.main import main
+from pylinreg.support import progress
+
+CELLS = {"a": [*"ppqqrr"], "b": [*"uuvvww"], "y": [1, 2, 4, 5, 7, 9]}
+
+
+def test_dropping_columns_can_leave_enough_rows(tmp_path):
+    fit = plr.lm("y ~ a*b", CELLS, collinear="drop")
+    fit.save(tmp_path / "fit.json")
+    streamed = plr.stream_lm("y ~ a*b", [CELLS], collinear="drop")
+    for each in (fit, streamed, plr.load(tmp_path / "fit.json")):
+        assert each.coefficients == (1.5, 3, 6.5) and each.sigma == 1
+        with pytest.raises(plr.InputError, match="cannot settle a prediction"):
+            each.predict({"a": ["p"], "b": ["v"]})
+    with pytest.raises(plr.InputError, match="6 rows cannot settle 9"):
+        plr.lm("y ~ a*b", CELLS)
+
+
+@pytest.mark.parametrize("formula", ["y ~ x", "y ~ x | v2"])
+def test_clusters_that_are_equal_only_as_numbers_are_refused(formula):
+    text = "v,v2,x,y\n1.1,a,1,1\n1.1,a,2,2\n1.10,b,4,4\n1.10,b,3,6\n2,c,7,9\n2,c,5,8\n"
+    table = plr.read_csv(io.StringIO(text))
+    with pytest.raises(plr.InputError, match=r"codes 1\.1 and 1\.10"):
+        plr.lm(formula, table).clustered("v")
+    assert "2 groups" in str(plr.lm(formula, table, where="y > 2").clustered("v"))
+    table = plr.read_csv(io.StringIO(text), text="v")
+    assert "3 groups" in str(plr.lm(formula, table).clustered("v"))
+
+
+@pytest.mark.parametrize("term", ["I(1 + (g == 'a'))", "I(2 * (g == 'a'))"])
+def test_a_slope_is_a_difference_of_levels_only_for_an_indicator(term):
+    fit = plr.lm(f"y ~ {term}", {"g": [*"aabbb"], "y": y})
+    assert f"Where {fit.names[1]} is 1 higher" in str(plr.explain(fit))
+
+
+def test_undefined_intervals_are_not_drawn_as_misses():
+    fit = plr.ols({"x": x, "d": [0, 0, 0, 0, 1]}, y).robust()
+    with pytest.raises(plr.InputError, match="intervals for d are undefined"):
+        plr.plots.ladder_plot(plr.simulate(fit, 5), "d")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: plr.polynomial(x, 2, interactions="no"),
+        lambda: plr.side_by_side(plr.ols(x, y), stars="no"),
+        lambda: plr.read_csv(io.StringIO("x\n1.5\n"), exact="no"),
+        lambda: plr.squared_loss.mean([1, None]),
+    ],
+)
+def test_a_bad_argument_gets_our_error(call):
+    with pytest.raises(plr.InputError):
+        call()
+
+
+def test_notes_stay_out_of_the_data_when_standard_error_is_closed(
+    tmp_path, capsys, monkeypatch
+):
+    (file := tmp_path / "a.csv").write_text("x,s,y\n1,2,2\n2,4,4\n3,6,5\n")
+    monkeypatch.setattr(sys, "stderr", None)
+    assert main(["predict", str(file), "y~x+s", str(file), "--collinear=drop"]) == 0
+    assert capsys.readouterr().out.startswith("x,s,prediction")
+
+
+def test_a_model_is_not_saved_over_standard_output(tmp_path, capsys, monkeypatch):
+    with open(tmp_path / "a.json", "w") as file, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", file)
+        assert main(["fit", "sample:cars", "speed~1", "--save", file.name]) == 1
+    assert "two outputs" in capsys.readouterr().err
+
+
+def test_wide_work_shows_progress(capsys, monkeypatch):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    draw = random.Random(0)
+    X = [[draw.gauss(0, 1) for _ in range(50)] for _ in range(60)]
+    rate = plr.largest_stable_rate(X, standardize=False, intercept=False)
+    assert "column 1 of 50" in capsys.readouterr().err
+    G = plr.Matrix(X).T @ plr.Matrix(X) / 60
+    assert rate == pytest.approx(2 / max(plr.eigenvalues(G)), rel=1e-12)
+    plr.ridge(X[:5], y, 1)
+    assert "column 1 of 50" in capsys.readouterr().err
+    plr.choose_penalty(x, y, "lasso")
+    assert "longer grid 1" in capsys.readouterr().err
