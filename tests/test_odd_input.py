@@ -93,3 +93,10 @@ def test_wide_work_shows_progress(capsys, monkeypatch):
     assert "column 1 of 50" in capsys.readouterr().err
     plr.choose_penalty(x, y, "lasso")
     assert "longer grid 1" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("n", [40, 41, 300])
+def test_a_line_is_the_same_by_either_route(n):
+    draw = random.Random(n)
+    u, v = ([1e6 + draw.random() for _ in range(n)] for _ in "uv")
+    assert plr.fit_line(u, v) == plr.ols(u, v).coefficients

@@ -28,14 +28,18 @@ def fit_line(x: Predictors, y: Numbers) -> tuple[float, float]:
     if len(data.X.columns) != 1:
         raise InputError("a line has one predictor; for several, use ols()")
     across, up, n = exact(data.X.columns[0]), exact(data.y), len(data.y)
-    squares = n * dot(across.integers, across.integers)
-    spread = squares - sum(across.integers) ** 2
+    u, v = across.integers, up.integers
+    squares, sum_u, sum_v = n * dot(u, u), sum(u), sum(v)
+    spread = squares - sum_u**2
     if spread <= (across.rounded * NOISE) ** 2 * squares:
         raise SingularError("x is constant, so it has no slope; give two different x")
     with precision(across.bits + up.bits + 2 * n.bit_length() + 30):
         # Times n, the means are whole, so nothing is rounded before the slope.
-        u, v = (Vector([Decimal(n * k) for k in c.integers]) for c in (across, up))
-        a, b = line.fit_line(u, v)
+        if n <= 40:
+            a, b = line.fit_line(*(Vector([Decimal(n * k) for k in c]) for c in (u, v)))
+        else:  # the same sums, without the deviations
+            sums = sum_u, sum_v, spread, n * dot(u, v) - sum_u * sum_v
+            a, b = line.line_from_sums(*map(Decimal, sums))
         a *= 2 * abs(a) * spread > 1  # it is a whole number over the spread
         exactly = [a / (n * up.denominator), b * across.denominator / up.denominator]
     intercept, slope = to_floats(exactly, "a coefficient")

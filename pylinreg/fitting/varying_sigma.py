@@ -159,7 +159,7 @@ class ScaleFit(Fit):
     ) -> None:
         super().__init__(peak.uncertainty, peak.held_data)
         # The information on g is 2 ZᵀZ, as for least squares with a known σ² of 1/2.
-        at_g = of_Z.copy_with(coefficients=tuple(map(Decimal, g)))
+        at_g = of_Z.copy_with(coefficients=tuple(map(Decimal.from_float, g)))
         log_sigma = Fit(Covariance(at_g, 1).copy_with(noise=Decimal("0.5")), None)
         p = ChiSquared(df).sf(gain) if (df := len(g) - 1) else 1.0
         self._set(
