@@ -14,10 +14,13 @@ from pathlib import Path
 import pytest
 from checker.judge import judge
 from checker.lessons import EXERCISES, LESSON_OF, LESSONS
+from checker.library import MOST_EVENTS, watching
 from checker.marking import mark
 from checker.submission import Submission
 from checker.values import plain, same
 from course.slips import SLIPS
+
+import pylinreg as plr
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 OTHER_STYLE = (Path(__file__).parent / "course" / "other_style.py").read_text("utf-8")
@@ -165,6 +168,86 @@ def test_arrays_are_containers_but_numpy_may_not_do_the_work():
         assert "calls the library" in judge(name, function).hint
 
 
+def test_any_way_to_fit_will_do_where_fitting_is_not_the_task():
+    np = pytest.importorskip("numpy")
+
+    def confounded_slope(x, z, b, c):
+        return b + c * np.polyfit(x, z, 1)[0]
+
+    def by_formula(x, z, b, c):
+        return b + c * plr.lm("z ~ x", {"x": x, "z": z}).coefficients[1]
+
+    def ridge_slope(x, y, penalty):
+        return plr.fit_line(x, y)[1] * np.var(x) / (np.var(x) + penalty)
+
+    assert judge("confounded_slope", confounded_slope).status == "right"
+    assert judge("confounded_slope", by_formula).status == "right"
+    assert judge("ridge_slope", ridge_slope).status == "right"
+
+
+def test_a_long_loop_is_not_watched_to_its_end():
+    with watching(EXERCISES["steps_needed"]):
+        watcher = sys.getprofile()
+        for k in range(MOST_EVENTS):
+            abs(k)
+        assert sys.getprofile() is not watcher
+
+
+@pytest.mark.parametrize(
+    "body, status",
+    [
+        ("return 53", "wrong"),
+        ("import sys; return sys.float_info.mant_dig", "wrong"),
+        ("return next(k for k in range(99) if 2.0**k + 1 == 2.0**k)", "right"),
+        ("k = 0\n while 2.0**k + 1 != 2.0**k: k += 1\n return k", "right"),
+    ],
+)
+def test_an_exercise_with_no_arguments_cannot_be_hard_coded(body, status):
+    assert loaded(f"def bits_kept():\n {body}").verdict("bits_kept").status == status
+
+
+@pytest.mark.parametrize(
+    "text, hint",
+    [
+        ("def dot(a, b): return input()", "Do not call `input`"),
+        ("def dot(a, b): raise SystemExit", "`exit` ends the whole program"),
+        ("def dot(a, b): return dot(a, b)", "It calls itself"),
+        ("def dot(a, b): return f'{a[0] * b[0]}'", "This is text"),
+        ("def dot(a, b): return {a[0] * b[0]}", "A set has no order"),
+        ("def dot(a): return 5", "Keep the arguments as given: dot(a, b)."),
+        ("def dots(a, b): pass\ndef predict(X, w): pass", "Should dots be renamed?"),
+    ],
+)
+def test_a_beginners_slip_gets_a_hint(marked, text, hint):
+    assert hint in marked(text).verdicts[0].hint
+
+
+def test_the_last_attempt_counts_even_if_an_earlier_one_cannot_be_read():
+    broken = "def dot(a, b)\n    return 0\n"
+    assert loaded(broken + source(1)).verdict("dot").status == "right"
+    assert loaded(source(1) + broken).verdict("dot").status == "wrong"
+
+
+def test_an_import_brings_in_no_other_lesson():
+    text = "from lesson01 import dot, predict\n" + source(2)
+    assert Submission([text]).exercises() == [e.name for e in LESSONS[2]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name: Ada L\n" + source(8),
+        source(8) + "print(slope_error([1, 2, 3], [1, 2, 4])",
+        source(8) + "if __name__ == '__main__':\n    print 'done'",
+    ],
+    ids=["above the imports", "after the last function", "in a block"],
+)
+def test_a_syntax_error_outside_the_exercises_costs_none(marked, text):
+    marks = marked(text)
+    assert marks.right == 3
+    assert [p[:18] for p in marks.problems] == ["Python cannot read"]
+
+
 def test_an_error_is_shown_with_its_line():
     verdict = loaded("def dot(a, b):\n    return a[99]").verdict("dot")
     assert verdict.detail.endswith("IndexError: list index out of range (line 2)")
@@ -244,6 +327,8 @@ def test_a_folder_is_marked_whatever_fails_and_text_stays_text(tmp_path):
         "Łódź, b.py": changed("dot", "return total", r"raise OSError('\x1b[2J')"),
         "empty.py": "",
         "late/c.py": source(2, "exercises"),
+        "late/d.py.txt": source(1),
+        "late/e.zip": "",
         ".hidden/d.py": source(3),
     }
     for name, text in files.items():
@@ -251,9 +336,9 @@ def test_a_folder_is_marked_whatever_fails_and_text_stays_text(tmp_path):
         (tmp_path / name).write_text(text, "utf-8")
     done = command(".", "--csv", "scores.csv", cwd=tmp_path, PYTHONIOENCODING="ascii")
     assert (done.returncode, done.stderr) == (1, "")
-    assert done.stdout.endswith("1 of 4 files are all right\n")
+    assert done.stdout.endswith("2 of 6 files are all right\n")
     assert "\x1b" not in done.stdout
-    with open(tmp_path / "scores.csv", encoding="utf-8", newline="") as file:
+    with open(tmp_path / "scores.csv", encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file)
     assert header[:4] == ["file", "right", "out_of", "dot"]
     assert [row[:4] for row in rows] == [
@@ -261,7 +346,11 @@ def test_a_folder_is_marked_whatever_fails_and_text_stays_text(tmp_path):
         ["empty.py", "0", "0", ""],
         ["Łódź, b.py", "0", "3", "0"],
         [os.path.join("late", "c.py"), "0", "3", ""],
+        [os.path.join("late", "d.py.txt"), "3", "3", "1"],
+        [os.path.join("late", "e.zip"), "0", "0", ""],
     ]
+    assert (tmp_path / "scores.csv").read_bytes().startswith(b"\xef\xbb\xbffile,")
+    assert "not marked" in rows[5][-1]
     assert "best_line: not started" in rows[3][-1]
 
 

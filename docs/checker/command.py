@@ -8,9 +8,11 @@ from pathlib import Path
 
 from checker.judge import RIGHT
 from checker.lessons import EXERCISES
-from checker.marking import mark
+from checker.marking import Marks, mark
 
 SUFFIXES = (".py", ".ipynb")
+# Work that is handed in like this gets a row, so that no student is overlooked.
+WRAPPED = (".zip", ".7z", ".rar", ".tar", ".gz", ".doc", ".docx", ".pdf", ".rtf")
 NOT_WORK = {"pylinreg", "checker", "venv", "__pycache__", "__MACOSX"}
 
 
@@ -49,7 +51,7 @@ def main(arguments=None):
 
     scores = {}
     for path in dict.fromkeys(files):
-        scores[path] = marks = mark(path, options.seconds, options.seed)
+        scores[path] = marks = marks_of(path, options)
         say(f"{path}: {marks.right} of {len(marks.verdicts)} right")
         for part in [*marks.problems, *marks.verdicts]:
             for line in str(part).split("\n"):
@@ -71,8 +73,17 @@ def work_in(folder):
         folders[:] = sorted(f for f in folders if f[0] != "." and f not in NOT_WORK)
         for path in (Path(place, name) for name in sorted(names) if name[0] != "."):
             ours = path.name == "check.py" and (path.parent / "checker").is_dir()
-            if path.suffix.lower() in SUFFIXES and not ours:
+            if (
+                path.name.lower().endswith((*SUFFIXES, ".py.txt", *WRAPPED))
+                and not ours
+            ):
                 yield path
+
+
+def marks_of(path, options):
+    if path.suffix.lower() in WRAPPED:
+        return Marks([], ["It is not marked. Take the .py or .ipynb file out of it."])
+    return mark(path, options.seconds, options.seed)
 
 
 def say(line):
@@ -94,8 +105,9 @@ def write_scores(path, scores):
         cells = [marks.right, len(points), *map(points.get, names)]
         rows.append([text(file), *cells, text(" ".join(marks.problems + notes))])
     draft = path.with_name(f".{path.name}.{os.getpid()}")
+    encoding = "utf-8" if str(rows).isascii() else "utf-8-sig"  # or Excel garbles names
     try:
-        with draft.open("w", encoding="utf-8", errors="replace", newline="") as out:
+        with draft.open("w", encoding=encoding, errors="replace", newline="") as out:
             csv.writer(out).writerows(rows)
         draft.replace(path)
     finally:

@@ -1,9 +1,11 @@
 """The verdict on one function: try it, and if it is wrong, say why."""
 
+import dis
 import io
 import traceback
 from contextlib import redirect_stdout
 from copy import deepcopy
+from inspect import signature
 from typing import NamedTuple
 
 from checker.exercise import SIGN
@@ -18,7 +20,16 @@ NO_RETURN = "It always gives None. Is `return` missing? `print` only shows a val
 SWAPPED = "The values are in the opposite order."
 ROUNDED = "The answer is rounded. Return all its digits."
 ONLY_SHOWN = "It gives the examples' answers for other inputs too. Work the answer out."
+NO_WORK = "It only states the answer. Find it by experiment, with a loop."
 NO_ANSWER = (type(None), KeyError, NotImplementedError)
+# Hints for when every failure gives one kind of thing.
+BY_KIND = {
+    (EOFError, OSError): "Do not call `input` or read a file. The arguments hold all.",
+    SystemExit: "`exit` ends the whole program. Hand the answer back with `return`.",
+    RecursionError: "It calls itself, and never stops.",
+    str: "This is text. Return the numbers themselves.",
+    set: "A set has no order, and drops repeats. Return a list.",
+}
 
 
 class Verdict(NamedTuple):
@@ -83,9 +94,31 @@ def judge(name, function, seed=0, announce=lambda verdict: None):
         return Verdict(name, WRONG, hint + allowed * bool(exercise.may_call))
     failed = [t for t in trials if not same(t.got, t.expected, exercise.exact)]
     if not failed:
-        return Verdict(name, RIGHT)
-    hint = diagnose(exercise, trials, failed, shown)
+        # With no arguments, there is no other input to catch a copied answer.
+        copied = not trials[0].arguments and does_no_work(function)
+        return Verdict(name, WRONG, NO_WORK) if copied else Verdict(name, RIGHT)
+    hint = misfit(exercise, function) or diagnose(exercise, trials, failed, shown)
     return Verdict(name, WRONG, hint, describe(exercise, failed[0]))
+
+
+def does_no_work(function):
+    """Whether it has no loop, and calls nothing that might have one."""
+    if not hasattr(function, "__code__"):
+        return False
+    steps = [step.opname for step in dis.get_instructions(function)]
+    return not any("JUMP" in step or "CALL" in step for step in steps)
+
+
+def misfit(exercise, function):
+    """A hint, if the function cannot take the exercise's arguments."""
+    names = list(signature(exercise.answer).parameters)
+    try:
+        signature(function).bind(*names)
+    except TypeError:
+        return f"Keep the arguments as given: {exercise.name}({', '.join(names)})."
+    except ValueError:  # a built-in may have no signature
+        pass
+    return ""
 
 
 def size(arguments):
@@ -111,6 +144,9 @@ def diagnose(exercise, trials, failed, shown):
     """The hint of the first mistake that accounts for all that the function did."""
     if all(trial.got is None for trial in trials):
         return NO_RETURN
+    for kind, hint in BY_KIND.items():
+        if all(isinstance(trial.got, kind) for trial in failed):
+            return hint
     for hint, mistake in exercise.mistakes.items():
         if accounts_for(
             trials, failed, [attempt(mistake, t.arguments) for t in trials]

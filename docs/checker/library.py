@@ -6,6 +6,7 @@ The calls are watched as they happen, so it does not matter how a name was impor
 import dis
 import sys
 from contextlib import contextmanager
+from itertools import count
 
 PACKAGES = {"pylinreg", "numpy", "scipy", "pandas", "statistics", "math"}
 PACKAGES |= {"sklearn", "statsmodels"}
@@ -13,11 +14,14 @@ FITTERS = {"fit", "of", "polyfit", "lstsq", "linregress", "linear_regression"}
 # Of pylinreg's functions, these are mere arithmetic or data.
 BASICS = {"book.vector", "book.matrix", "support.datasets"}
 SMALL_STEPS = {"deviations", "sum_of_products"}
+MOST_EVENTS = 20_000  # watching is slow, and must not use up the student's time
 
 
 def is_forbidden(exercise, module, name, is_function):
     if name in exercise.may_call:
         return False
+    if "ols" in exercise.may_call and (name in FITTERS or name == "lm"):
+        return False  # fitting is not the task, so any way to fit will do
     if name in exercise.may_not_call or name in FITTERS:
         return True
     package, _, part = module.partition(".")
@@ -33,12 +37,14 @@ def multiplies_matrices(code):
 @contextmanager
 def watching(exercise):
     """Give a list, and add to it the forbidden calls that are made meanwhile."""
-    found, entered, seen = [], None, set()
+    found, entered, seen, events = [], None, set(), count()
 
     def watch(frame, event, function):
         nonlocal entered
         if entered:  # what a library calls for itself is no concern of ours
             entered = None if event == "return" and frame is entered else entered
+        elif next(events) > MOST_EVENTS:
+            sys.setprofile(before)
         elif event == "c_call":
             module = function.__module__ or type(function.__self__).__module__
             note(module, function.__name__, False)

@@ -9,7 +9,9 @@ import ast
 import json
 import re
 import sys
+from difflib import get_close_matches
 from importlib.util import decode_source
+from inspect import isfunction
 from types import ModuleType
 
 from checker.judge import MISSING, WRONG, Verdict, error_text, judge
@@ -18,6 +20,8 @@ from checker.lessons import EXERCISES, LESSON_OF, LESSONS
 MOST_BYTES = 20_000_000
 NOT_THE_STUDENTS = "course"  # the tag on a notebook's examples and checks
 IMPORTS = (ast.Import, ast.ImportFrom)
+# Where to cut code that Python cannot read: first into functions, and then more finely.
+CUTS = (r"(?m)^(?=def )", r"(?m)^(?=(?:import|from|if|for|while|print|assert)\b)")
 
 
 def own_cells(notebook):
@@ -38,10 +42,7 @@ class Submission:
         self.unreadable = {}  # the syntax error in an exercise, by name
         self.module = sys.modules["submission"] = ModuleType("submission")
         for piece in pieces:
-            try:
-                self._add(piece)
-            except SyntaxError:
-                self._add_what_parses(piece)
+            self._add_what_parses(piece)
 
     @classmethod
     def from_file(cls, path):
@@ -57,34 +58,43 @@ class Submission:
     def _add(self, source):
         # Each is compiled as if typed at the prompt, which shows an expression's value.
         flags = __future__.annotations.compiler_flag
+        nodes = ast.parse(source).body
         self.statements += [
             (node, compile(ast.Interactive([node]), "<submission>", "single", flags))
-            for node in ast.parse(source).body
+            for node in nodes
         ]
+        for node in nodes:  # a later attempt replaces one that could not be read
+            if isinstance(node, ast.FunctionDef):
+                self.unreadable.pop(node.name, None)
 
-    def _add_what_parses(self, source):
-        above = ""
-        for part in re.split(r"(?m)^(?=def )", source):
-            try:
-                self._add(above + part)
-            except SyntaxError as error:
-                where = f"line {error.lineno}" if error.lineno else "it"
-                text = f"Python cannot read {where}: {error.msg}."
-                names = EXERCISES.keys() & re.findall(r"\bdef\s+(\w+)", part)
-                self.unreadable.update(dict.fromkeys(names, text))
-                self.problems += [text] * (not names)
-            above += "\n" * part.count("\n")
+    def _add_what_parses(self, source, cuts=CUTS, lines_above=0):
+        try:
+            self._add("\n" * lines_above + source)
+        except SyntaxError as error:
+            if not cuts:
+                return self._note_unreadable(source, error)
+            for part in re.split(cuts[0], source):
+                self._add_what_parses(part, cuts[1:], lines_above)
+                lines_above += part.count("\n")
+
+    def _note_unreadable(self, source, error):
+        where = f"line {error.lineno}" if error.lineno else "it"
+        text = f"Python cannot read {where}: {error.msg}."
+        names = EXERCISES.keys() & re.findall(r"\bdef\s+(\w+)", source)
+        self.unreadable.update(dict.fromkeys(names, text))
+        self.problems += [text] * (not names)
 
     def exercises(self):
         """The names of all the exercises of each lesson that it has a function of.
 
-        A function borrowed to help with another lesson does not bring in its own.
+        One that is imported, or that helps with another lesson, does not count.
         """
-        uses = {name: set() for name in self.unreadable}
+        uses, helpers = {name: set() for name in self.unreadable}, set()
         for node, _ in self.statements:
             for name in names_bound(node):
                 uses[name] = {n.id for n in ast.walk(node) if isinstance(n, ast.Name)}
-        found, helpers = uses.keys() & EXERCISES.keys(), set()
+                (helpers.add if isinstance(node, IMPORTS) else helpers.discard)(name)
+        found = uses.keys() & EXERCISES.keys()
         for name in found:
             reached = reach(name, uses) & found
             helpers |= {n for n in reached if LESSON_OF[n] != LESSON_OF[name]}
@@ -99,7 +109,8 @@ class Submission:
         except self.excused:
             pass
         except (Exception, SystemExit) as error:
-            return f"Line {node.lineno} failed: {error_text(error)}"
+            text = error_text(error).removesuffix(f" (line {node.lineno})")
+            return f"Line {node.lineno} failed: {text}"
         return None
 
     def verdict(self, name, seed=0, announce=lambda verdict: None):
@@ -107,7 +118,10 @@ class Submission:
             return Verdict(name, WRONG, self.unreadable[name])
         function = vars(self.module).get(name)
         if not callable(function):
-            return Verdict(name, MISSING, "There is no function of this name.")
+            own = [n for n, value in vars(self.module).items() if isfunction(value)]
+            near = get_close_matches(name, set(own) - EXERCISES.keys(), 1, 0.75)
+            guess = "".join(f" Should {other} be renamed?" for other in near)
+            return Verdict(name, MISSING, "There is no function of this name." + guess)
         return judge(name, function, seed, announce)
 
 

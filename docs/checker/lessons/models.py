@@ -172,6 +172,7 @@ CURVES = [
                 lambda x, y, penalty: inner(x, y) / (inner(x, x) + len(x) * penalty)
             ),
         },
+        may_call=("fit_line",),
     ),
 ]
 
