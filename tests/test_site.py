@@ -201,6 +201,14 @@ def test_opened_from_the_disk_a_page_says_how_to_serve_it(browser, site):
         expect(page.get_by_role("alert")).to_contain_text("python -m http.server")
 
 
+def test_on_a_phone_an_exercise_can_be_read_without_scrolling_it(page):
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.goto(f"{LESSONS[7]}.html")
+    hidden = "b => [b.scrollWidth - b.clientWidth, b.scrollHeight - b.clientHeight]"
+    boxes = page.locator("[data-exercise] textarea").all()
+    assert [box.evaluate(hidden) for box in boxes] == [[0, 0]] * 3
+
+
 def test_no_page_is_wider_than_a_phone(page, site):
     page.set_viewport_size({"width": 320, "height": 640})
     for path in sorted(site.glob("*.html")):

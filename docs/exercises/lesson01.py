@@ -1,6 +1,7 @@
 """Exercises for lesson 1: vectors and matrices.
 
 Replace each `raise` with your code. Then give this file to the checker, `check.py`.
+It does not accept a library's function for the very thing that you are to write.
 """
 
 
@@ -16,7 +17,7 @@ def dot(a: list[float], b: list[float]) -> float:
 
 
 def predict(X: list[list[float]], w: list[float]) -> list[float]:
-    """X @ w: one prediction for each row of X.
+    """X @ w: one prediction for each row of X. Use your `dot`, and not `@`.
 
     >>> [float(v) for v in predict([[1, 1], [1, 2], [1, 3]], [1, 1])]
     [2.0, 3.0, 4.0]
@@ -27,7 +28,7 @@ def predict(X: list[list[float]], w: list[float]) -> list[float]:
 
 
 def column_dots(X: list[list[float]], r: list[float]) -> list[float]:
-    """X.T @ r: the dot product of each column of X with r.
+    """X.T @ r: the dot product of each column of X with r. Again, do without `@`.
 
     >>> X = [[1, 1], [1, 2], [1, 3], [1, 4], [1, 5]]
     >>> [float(v) for v in column_dots(X, [0, 1, 1, -1, 1])]

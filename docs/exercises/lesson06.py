@@ -1,6 +1,7 @@
 """Exercises for lesson 6: why floats fail, and what cures it.
 
 Replace each `raise` with your code. Then give this file to the checker, `check.py`.
+It does not accept a library's function for the very thing that you are to write.
 """
 
 from fractions import Fraction

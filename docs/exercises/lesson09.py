@@ -1,6 +1,7 @@
 """Exercises for lesson 9: checking the model.
 
 Replace each `raise` with your code. Then give this file to the checker, `check.py`.
+It does not accept a library's function for the very thing that you are to write.
 """
 
 import pylinreg as plr  # noqa: F401
@@ -32,6 +33,8 @@ def leverage(x: list[float], i: int) -> float:
 
 def most_influential(x: list[float], y: list[float]) -> int:
     """The row, counted from 1, without which the slope changes most.
+
+    You may use plr.fit_line.
 
     >>> sets = plr.datasets.anscombe()
     >>> most_influential(sets["x3"], sets["y3"])

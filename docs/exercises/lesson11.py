@@ -1,6 +1,7 @@
 """Exercises for lesson 11: correlation and shadows.
 
 Replace each `raise` with your code. Then give this file to the checker, `check.py`.
+It does not accept a library's function for the very thing that you are to write.
 """
 
 import math  # noqa: F401

@@ -12,7 +12,8 @@ HOW = """## Exercises
 
 Replace each `raise` with your code. Run that cell, and then the check below it. If a
 check never ends, interrupt the kernel. Keep this notebook in its folder, where the
-library and the checker are."""
+library and the checker are. The check does not accept a library's function for the very
+thing that you are to write."""
 
 
 def build(out, solutions):

@@ -19,6 +19,7 @@ HOW = """## Exercises
 
 Replace each `raise` with your code, and press Check. To see what your function does,
 call it on a line below it. To hand in your work, download it from the top of the page.
+The check does not accept a library's function for the very thing that you are to write.
 """
 
 

@@ -41,7 +41,7 @@ def shuffle_p_value(x: list[float], y: list[float]) -> float:
     """The share of y's orderings whose slope is at least as far from 0 as the real one.
 
     If x has nothing to do with y, every ordering was as likely as the one that we got.
-    itertools.permutations(y) lists them, the real one included.
+    itertools.permutations(y) lists them, the real one included. Use plr.fit_line.
 
     >>> round(shuffle_p_value([1, 2, 3], [1, 2, 4]), 4)  # 2 of 6
     0.3333

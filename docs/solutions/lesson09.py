@@ -33,6 +33,8 @@ def leverage(x: list[float], i: int) -> float:
 def most_influential(x: list[float], y: list[float]) -> int:
     """The row, counted from 1, without which the slope changes most.
 
+    You may use plr.fit_line.
+
     >>> sets = plr.datasets.anscombe()
     >>> most_influential(sets["x3"], sets["y3"])
     3

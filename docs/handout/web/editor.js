@@ -3,9 +3,9 @@ const INDENT = "    ";
 
 export function fitToText(box) {
   box.rows = Math.min(box.value.split("\n").length, 40);
-  // Make room for a scroll bar, where that takes any.
+  // Make room for wrapped lines, and for a scroll bar where that takes any.
   box.style.height = "";
-  if (box.scrollWidth > box.clientWidth && box.rows < 40) {
+  if (box.scrollHeight > box.clientHeight && box.rows < 40) {
     box.style.height = `${box.scrollHeight + box.offsetHeight - box.clientHeight}px`;
   }
 }
