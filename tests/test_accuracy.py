@@ -133,6 +133,7 @@ def test_the_callers_decimal_settings_do_not_matter():
         results += [
             plr.maximum_likelihood(X, y, scale=[b for _, b in X]),
             fit.covariance,
+            plr.simulate(fit, 3),
         ]
         return [
             *map(str, results),

@@ -100,3 +100,14 @@ def test_a_line_is_the_same_by_either_route(n):
     draw = random.Random(n)
     u, v = ([1e6 + draw.random() for _ in range(n)] for _ in "uv")
     assert plr.fit_line(u, v) == plr.ols(u, v).coefficients
+
+
+def test_a_working_says_when_rounding_decides_a_step():
+    def working(loss, start):
+        options = {"rate": 0.1, "epochs": 1, "standardize": False, "start": start}
+        path = plr.batch_descent([1, 2], [0.3, 5], loss=loss, **options)
+        return str(plr.explain(path))
+
+    assert "corner" in working(plr.absolute_loss, [0.1, 0.2])  # 0.1 + 0.2 is not 0.3
+    assert "corner" not in working(plr.absolute_loss, [0, 1])
+    assert "corner" not in working(plr.huber_loss, [0.1, 0.2])

@@ -10,6 +10,7 @@ from statistics import fmean, pstdev, stdev
 from typing import Any, Literal, Union, cast
 
 from pylinreg.book.standard_errors import interval
+from pylinreg.exact.decimals import square_root
 from pylinreg.fitting.covariance import Covariance
 from pylinreg.fitting.fit import Fit, Floats, Intervals
 from pylinreg.fitting.hypotheses import check_fit
@@ -143,7 +144,7 @@ class Simulation(Result):
         even = Covariance(fit.solution, fit.sigma).variances()
         self._set(names=fit.names, coefficients=ByName(fit.coefficients, fit.names))
         self._set(standard_errors=ByName(map(stdev, zip(*samples)), fit.names))
-        self._set(expected_errors=ByName((float(v.sqrt()) for v in even), fit.names))
+        self._set(expected_errors=ByName(map(float, map(square_root, even)), fit.names))
         self._set(samples=tuple(ByName(w, fit.names) for w in samples), _errors=errors)
         self._set(_uncertainty=fit.uncertainty, _noise=noise)
 

@@ -131,6 +131,13 @@ class _Replay:
                 "slope",
             )
             table["slope of the loss"] = pulls
+            size = float(max(abs(v.value) for v in [*self.y, *fitted]))
+            corner = slope(size / 1e12) - slope(-size / 1e12) > slope(size) / 1000
+            if corner and any(abs(e.value) < size / 1e12 for e in r):
+                sheet.notes.append(
+                    f"In step {count} a residual is at the corner of the loss. The run "
+                    "rounds it to either side, so its own steps may differ from these."
+                )
         sheet.table(table, len(step.rows))
         gradient = -(Z.T @ pulls / len(y))
         if len(places) < len(step.rows):
