@@ -3,6 +3,7 @@
 import io
 import random
 import sys
+from fractions import Fraction
 
 import pytest
 from reference import BASE_X as x
@@ -56,6 +57,8 @@ def test_undefined_intervals_are_not_drawn_as_misses():
         lambda: plr.polynomial(x, 2, interactions="no"),
         lambda: plr.side_by_side(plr.ols(x, y), stars="no"),
         lambda: plr.read_csv(io.StringIO("x\n1.5\n"), exact="no"),
+        lambda: plr.plots.line_plot({"a": (x, y)}, log_x="no"),
+        lambda: plr.plots.fit_plot(plr.ols(x, y), residuals="no"),
         lambda: plr.squared_loss.mean([1, None]),
     ],
 )
@@ -111,3 +114,28 @@ def test_a_working_says_when_rounding_decides_a_step():
     assert "corner" in working(plr.absolute_loss, [0.1, 0.2])  # 0.1 + 0.2 is not 0.3
     assert "corner" not in working(plr.absolute_loss, [0, 1])
     assert "corner" not in working(plr.huber_loss, [0.1, 0.2])
+
+
+def test_a_level_may_be_a_fraction():
+    fit, level = plr.ols(x, y), Fraction(9, 10)
+    assert "90% low" in str(plr.estimate(fit, "x", level))
+    assert "90%" in repr(plr.plots.ladder_plot(plr.simulate(fit, 5), level=level))
+
+
+def test_other_libraries_values_in_the_wrong_place_get_our_error():
+    np, pd = map(pytest.importorskip, ["numpy", "pandas"])
+    runs = plr.simulate(plr.ols(x, y), 5)
+    calls = [
+        lambda value: plr.ols(x, y, intercept=value),
+        lambda value: plr.train_test_split(value, y),
+        lambda value: plr.read_csv(io.StringIO("x\n1\n"), decimal=value),
+        lambda value: plr.read_csv(io.StringIO("x\n1\n"), text=value),
+        plr.plots.loss_plot,
+        plr.plots.fit_plot,
+        runs.intervals,
+    ]
+    for value in (pd.NA, np.array(1.5), np.zeros((2, 2, 2))):
+        assert "rate=" in repr(plr.LinearRegression(rate=value))
+        for call in calls:
+            with pytest.raises(plr.PylinregError):
+                call(value)

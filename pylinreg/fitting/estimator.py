@@ -225,8 +225,8 @@ class LinearRegression:
         return float(1 - sse / spread) if spread else nan
 
     def __repr__(self) -> str:
-        usual = LinearRegression().get_params()
-        changed = (f"{k}={v!r}" for k, v in self.get_params().items() if v != usual[k])
+        usual, ours = LinearRegression().get_params(), self.get_params()
+        changed = (f"{k}={v!r}" for k, v in ours.items() if repr(v) != repr(usual[k]))
         return f"LinearRegression({', '.join(changed)})"
 
     def __sklearn_tags__(self) -> object:

@@ -17,7 +17,7 @@ def estimate_table(
     rows: Iterable[tuple[str, float, float, float, float, Sequence[float]]],
 ) -> Table:
     """Rows of a name, an estimate, its error, statistic, p-value and interval."""
-    share = f"{100 * level:.10g}%"
+    share = f"{100 * float(level):.10g}%"
     header = [heading, "estimate", "std. error", statistic, "p"]
     table = [[*header, f"{share} low", f"{share} high"]]
     for name, estimate, error, t, p, interval in rows:

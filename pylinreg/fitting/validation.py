@@ -265,7 +265,7 @@ def _sliceable(X: Any, y: Any) -> tuple[Any, Sequence[Any]]:
     table, y = named_columns(X), as_tuple(y, "y")
     if table is not None and not hasattr(X, "iloc"):
         X = {name: as_tuple(values, name) for name, values in table.items()}
-    elif not hasattr(X, "shape") or not hasattr(X, "take"):
+    elif not getattr(X, "shape", ()) or not hasattr(X, "take"):
         X = as_tuple(X, "X")
     for size in map(len, X.values() if isinstance(X, dict) else [X]):
         _no_columns(size).align(y, "y")

@@ -31,7 +31,13 @@ from pylinreg.support.design import INTERCEPT, Column, check_equal_lengths
 from pylinreg.support.errors import InputError
 from pylinreg.support.kinds import Numbers
 from pylinreg.support.report import number, number_beside, visible
-from pylinreg.support.values import as_tuple, check_numbers, check_share, check_whole
+from pylinreg.support.values import (
+    as_tuple,
+    check_flag,
+    check_numbers,
+    check_share,
+    check_whole,
+)
 
 Pair = tuple[Numbers, Numbers]
 Labels = Union[bool, str, Iterable[object]]
@@ -78,9 +84,9 @@ def line_plot(
     ]
     canvas = Canvas(str(title) or f"{y_name} against {x_name}")
     canvas.legend(key for key in keys if key.label)
-    x = _axis(x_name, [xs for xs, _ in pairs.values()], log_x)
+    x = _axis(x_name, [xs for xs, _ in pairs.values()], check_flag(log_x, "log_x"))
     heights = [*(ys for _, ys in pairs.values()), [0] * bool(shaded)]
-    panel = Panel(canvas, x, _axis(y_name, heights, log_y))
+    panel = Panel(canvas, x, _axis(y_name, heights, check_flag(log_y, "log_y")))
     for key, (xs, ys) in roughest_first(keys, pairs.values()):
         if key.band and xs:
             panel.band(xs, [(0, y) for y in ys], key.look, key.band)

@@ -39,7 +39,7 @@ from pylinreg.support.errors import ConvergenceError, InputError
 from pylinreg.support.inputs import check_coefficients
 from pylinreg.support.kinds import Numbers
 from pylinreg.support.report import number
-from pylinreg.support.values import check_share, listing
+from pylinreg.support.values import check_flag, check_share, listing
 from pylinreg.tables.coding import level_name
 
 NEEDS = "its rows, one numeric input, and at most one category"
@@ -136,7 +136,7 @@ def fit_plot(
     <Figure: y against x>
     """
     level = check_share(level, "level", 0.95)
-    inputs = inputs_of(result)
+    inputs, residuals = inputs_of(result), check_flag(residuals, "residuals")
     if data is not None or isinstance(result, (Collection, ConvergenceError)):
         return _several(result, residuals, data)
     if not (inputs and inputs.is_curve and isinstance(result, (Fit, LinearModel))):

@@ -74,7 +74,7 @@ def ladder_plot(
     misses = [k for k, (low, high) in enumerate(rungs, 1) if not low <= truth <= high]
     hit = Key("holds the truth", Style(GREY, width=1))
     miss = Key("misses it", style(1), point=True)
-    canvas = Canvas(f"{100 * level:.10g}% intervals for {name}")
+    canvas = Canvas(f"{100 * float(level):.10g}% intervals for {name}")
     canvas.legend([hit, miss, Key("the truth", Style(INK))])
     x = Axis(f"coefficient of {name}", [truth, *(end for r in rungs for end in r)])
     y = Axis("sample", [0, len(rungs) + 1], whole=True)

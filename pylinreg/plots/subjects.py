@@ -22,7 +22,7 @@ from pylinreg.support.design import INTERCEPT
 from pylinreg.support.errors import ConvergenceError, InputError
 from pylinreg.support.inputs import Data, check_data
 from pylinreg.support.kinds import Numbers, Predictors
-from pylinreg.support.values import check_whole
+from pylinreg.support.values import check_whole, is_collection
 
 XY = tuple[Predictors, Numbers]
 Model = Union[Fit, LinearModel]
@@ -62,9 +62,9 @@ class Inputs(NamedTuple):
 
 def is_guess(value: object) -> bool:
     """Whether this is a plain list of coefficients."""
-    if isinstance(value, (str, Mapping)) or not isinstance(value, Collection):
+    if isinstance(value, Mapping) or not isinstance(value, Collection):
         return False
-    return len(value) > 0 and all(map(is_number, value))
+    return is_collection(value) and len(value) > 0 and all(map(is_number, value))
 
 
 def listed(given: Any, is_one: Callable[[Any], bool], what: str) -> list[Any]:

@@ -19,6 +19,7 @@ from pylinreg.plots.subjects import (
 from pylinreg.support.errors import ConvergenceError
 from pylinreg.support.inputs import Data, check_coefficients
 from pylinreg.support.kinds import Numbers
+from pylinreg.support.values import is_collection
 
 Run = Union[Path, ConvergenceError, Iterable[Numbers]]
 Runs = Union[Run, Sequence[Run], Mapping[str, Run], Mapping[float, Run]]
@@ -60,7 +61,9 @@ def walks_of(runs: Any, picture: str, data: XY | None, loss: Cost | None) -> lis
 
 
 def _is_steps(run: Any) -> bool:
-    sized = hasattr(run, "__len__") and not isinstance(run, (str, Mapping))
+    sized = (
+        hasattr(run, "__len__") and is_collection(run) and not isinstance(run, Mapping)
+    )
     return sized and len(run) > 0 and is_guess(next(iter(run)))
 
 

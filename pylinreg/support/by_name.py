@@ -44,7 +44,7 @@ class ByName(tuple[T, ...]):
 
 def position_of(name: str, names: Sequence[str]) -> int:
     """Where the coefficient of this name is."""
-    if name not in names:
+    if not isinstance(name, str) or name not in names:
         known = listing(map(repr, names))
         raise UnknownName(f"there is no coefficient {name!r}; choose from {known}")
     return names.index(name)

@@ -134,7 +134,7 @@ def check_choice(value: Any, what: str, choices: Iterable[str]) -> str:
 
 def check_flag(value: object, what: str) -> bool:
     """True or False."""
-    if is_collection(value) or value not in (True, False):
+    if is_collection(value) or is_missing(value) or value not in (True, False):
         raise InputError(f"{what} must be True or False, not {value!r}")
     return bool(value)
 

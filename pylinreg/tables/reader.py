@@ -178,7 +178,7 @@ def _check_options(separator: object, decimal: object, header: object) -> None:
         isinstance(separator, str) and re.fullmatch(r'[^\w"\r\n\0]', separator)
     ):
         raise CsvError(f'separator={separator!r} must be one character, such as ";"')
-    if decimal not in (None, ".", ","):
+    if decimal is not None and str(decimal) not in (".", ","):
         raise CsvError(f'decimal={decimal!r} must be decimal="." or decimal=","')
     if header is not None and not isinstance(header, bool):
         raise CsvError(f"header={header!r} must be header=True or header=False")
@@ -188,7 +188,7 @@ def _look_up(option: str, asked: Names, names: list[str]) -> set[str]:
     """The file's own spellings of the names given in an option."""
     found, known = set(), set(names)
     for name in _several(asked):
-        match = name if str(name) in known else match_name(name, names)
+        match = name if str(name) in known else match_name(str(name), names)
         if match is None:
             shown = listing(map(repr, names), most=20)
             raise CsvError(f"{option}= asks for {name!r}, but the columns are {shown}")
