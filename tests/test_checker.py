@@ -9,6 +9,8 @@ import subprocess
 import sys
 from functools import partial
 from inspect import signature
+from itertools import permutations
+from operator import mul
 from pathlib import Path
 
 import pytest
@@ -226,6 +228,17 @@ def test_the_last_attempt_counts_even_if_an_earlier_one_cannot_be_read():
     broken = "def dot(a, b)\n    return 0\n"
     assert loaded(broken + source(1)).verdict("dot").status == "right"
     assert loaded(source(1) + broken).verdict("dot").status == "wrong"
+
+
+def test_generated_shuffles_have_no_tie_for_rounding_to_break():
+    for seed in range(40):
+        for x, y in EXERCISES["shuffle_p_value"].generated(seed):
+            x, y = ([int(4 * value) for value in column] for column in (x, y))
+            sizes = [
+                abs(len(x) * sum(map(mul, x, order)) - sum(x) * sum(y))
+                for order in permutations(y)
+            ]
+            assert sizes.count(sizes[0]) == 1, seed
 
 
 def test_an_import_brings_in_no_other_lesson():

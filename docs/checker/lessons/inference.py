@@ -63,7 +63,7 @@ def around(estimate, reach):
 
 def shuffled(x, y, size=abs):
     """A number in proportion to each ordering's slope. The real ordering is first."""
-    dx = [float(len(x) * (value - mean(x))) for value in x]  # exact, in quarters
+    dx = [len(x) * value - sum(x) for value in x]  # exact, in quarters
     return [size(sum(p * q for p, q in zip(dx, order))) for order in permutations(y)]
 
 
