@@ -139,3 +139,10 @@ def test_other_libraries_values_in_the_wrong_place_get_our_error():
         for call in calls:
             with pytest.raises(plr.PylinregError):
                 call(value)
+
+
+def test_a_curve_that_the_rows_do_not_settle_is_not_drawn():
+    fit = plr.lm("y ~ a + a^2", {"a": [1, 1, 2, 2, 2], "y": y}, collinear="drop")
+    assert "Coefficients" in repr(plr.plots.picture_of(fit))
+    with pytest.raises(plr.SingularError, match="curve between the rows"):
+        plr.plots.fit_plot(fit)

@@ -16,7 +16,7 @@ from pylinreg.plots.runs import bowl_plot, descent_animation, loss_plot
 from pylinreg.plots.sampling import ladder_plot, sampling_plot
 from pylinreg.plots.subjects import Model, best_picture, unsuited
 from pylinreg.plots.surface import plane_plot
-from pylinreg.support.errors import ConvergenceError
+from pylinreg.support.errors import ConvergenceError, SingularError
 
 __all__ = [
     "Figure",
@@ -47,5 +47,8 @@ def picture_of(result: Model | PenaltyPath | Simulation | ConvergenceError) -> F
     """
     if not (name := best_picture(result)):
         raise unsuited("picture_of", "a fit, a descent or a penalty path", result)
-    figure: Figure = globals()[name](result)
+    try:
+        figure: Figure = globals()[name](result)
+    except SingularError:  # the rows do not settle a curve
+        figure = globals()["coefficient_plot"](result)
     return figure

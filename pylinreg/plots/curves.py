@@ -35,7 +35,7 @@ from pylinreg.plots.subjects import (
 )
 from pylinreg.plots.thinning import MAX_POINTS
 from pylinreg.support.design import Column, Encoder, OwnInputs
-from pylinreg.support.errors import ConvergenceError, InputError
+from pylinreg.support.errors import ConvergenceError, InputError, SingularError
 from pylinreg.support.inputs import check_coefficients
 from pylinreg.support.kinds import Numbers
 from pylinreg.support.report import number
@@ -227,7 +227,15 @@ def _label(line: Any) -> str:
 
 
 def _predict(model: Model, group: Group, xs: Column) -> Sequence[float]:
-    return model.predict(group.at(model.encoder, xs))
+    try:
+        return model.predict(group.at(model.encoder, xs))
+    except InputError as error:
+        if not str(error).startswith("the data cannot settle"):
+            raise
+        raise SingularError(
+            "the data cannot settle the curve between the rows, as collinear columns "
+            "were dropped; use fewer terms, or coefficient_plot"
+        ) from None
 
 
 def _draw_residuals(
