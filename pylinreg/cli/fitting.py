@@ -84,7 +84,8 @@ def _fit(formula: str, scale: str | None, table: Table, options: Namespace) -> A
 
 def _drop_unclustered(table: Table, formula: str, options: Namespace) -> None:
     """A row with no cluster loses its response, so the fit drops it and counts it."""
-    groups = table[cluster := find_column(options.cluster, table)]
+    cluster = find_column(options.cluster, table)
+    groups = table[cluster]
     name = next(iter(Formula(formula, table).roles()), cluster)
     y = table[find_column(name, table)]
     for values in (y, getattr(y, "parsed", y)):
