@@ -146,3 +146,17 @@ def test_a_curve_that_the_rows_do_not_settle_is_not_drawn():
     assert "Coefficients" in repr(plr.plots.picture_of(fit))
     with pytest.raises(plr.SingularError, match="curve between the rows"):
         plr.plots.fit_plot(fit)
+
+
+def test_two_names_for_one_new_file_are_one_output(tmp_path, capsys):
+    (tmp_path / "m.json").symlink_to(tmp_path / "p.svg")
+    outputs = ["--plot", str(tmp_path / "p.svg"), "--save", str(tmp_path / "m.json")]
+    assert main(["fit", "sample:cars", "distance ~ speed", *outputs]) == 1
+    assert "one file" in capsys.readouterr().err
+
+
+def test_the_ends_of_the_floats_in_a_working_and_a_simulation():
+    X = plr.polynomial([v * 1e-150 for v in x], 3)
+    assert "R² = " in str(plr.explain(plr.ols(X, [v * 1e-200 for v in y])))
+    with pytest.raises(plr.InputError, match=r"a drawn y .* finite"):
+        plr.simulate(plr.ols(x, [v * 1e307 for v in y]), noise=1e308)

@@ -47,8 +47,10 @@ def protect(inputs: Iterable[str], *outputs: str | None) -> None:
             raise InputError(f"the output would overwrite {name!r}; write elsewhere")
 
 
-def _identity(name: str, standard: IO[str]) -> tuple[int, int] | None:
-    with suppress(OSError, ValueError, AttributeError):  # there is no such file
+def _identity(name: str, standard: IO[str]) -> object:
+    if name != "-" and not os.path.exists(name):
+        return os.path.realpath(name)
+    with suppress(OSError, ValueError, AttributeError):  # it is closed, or no file
         status = os.stat(standard.fileno() if name == "-" else name)
         if S_ISREG(status.st_mode) and status.st_ino:
             return status.st_dev, status.st_ino

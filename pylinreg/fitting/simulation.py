@@ -108,7 +108,7 @@ def _growing(means: Sequence[float]) -> list[float]:
 
 def _refit(fit: Fit, y: Sequence[float]) -> Fit:
     """The same model, with the same kind of standard errors."""
-    again = Fit.from_data(fit.data._replace(y=tuple(y)), "drop")
+    again = Fit.from_data(fit.data._replace(y=check_numbers(y, "a drawn y")), "drop")
     if isinstance(fit, LikelihoodFit):
         again = fit_constant(again, "closed", fit.known_sigma)
     if fit.uncertainty.robust:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import chain
 from math import nan
 from operator import lt, ne
@@ -123,7 +123,7 @@ def _chosen(choice: Any, what: str, series: Mapping[Any, Any]) -> set[Any]:
     if isinstance(choice, bool):
         return set(series) if choice else set()
     labels = (choice,) if isinstance(choice, str) else as_tuple(choice, what)
-    for label in (label for label in labels if label not in list(series)):
+    for label in (x for x in labels if not isinstance(x, Hashable) or x not in series):
         raise InputError(f"{what} names {label!r}; give the label of a series")
     return set(labels)
 

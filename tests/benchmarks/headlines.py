@@ -220,12 +220,12 @@ class Table:
 def new_processes(folder, earlier):
     table = Table("CSV file", earlier)
     for n, p, rounds, target in [
-        (300, 3, 8, None),
+        (300, 3, 8, 1 / 25),
         (100_000, 10, 4, None),
         (1_000_000, 10, 3, 2),
     ]:
         peers = {"pandas, statsmodels": [sys.executable, "-c", PANDAS]}
-        if shutil.which("Rscript") and not target:
+        if shutil.which("Rscript") and n < 1_000_000:
             peers["R"] = ["Rscript", "-e", R.replace("\n", ";")]
         given = [write_csv(folder / "data.csv", n, p), columns(*rows(1, p))[1]]
         commands = (command + given for command in (OURS, *peers.values()))
@@ -234,7 +234,8 @@ def new_processes(folder, earlier):
         for name, theirs in zip(peers, others):
             agree([float(slope)], [float(theirs[2].split()[-1])], digits=5)
             costs = (f"{seconds(t)}, {peak:.0f} MB" for t, peak, _ in (ours, theirs))
-            table.add(f"{n:,} x {p}", name, (ours[0], theirs[0]), target, costs)
+            aim = None if name == "R" else target
+            table.add(f"{n:,} x {p}", name, (ours[0], theirs[0]), aim, costs)
 
 
 def in_memory(folder, earlier):

@@ -30,11 +30,8 @@ def as_typed(column: Column) -> Vector:
     numbers = exact(column)
     values = list(map(Fraction, numbers))
     near = max(map(abs, values)) <= 10_000 * (max(values) - min(values) or inf)
-    if (
-        numbers.rounded
-        and near
-        and all(float(f"{x:.15g}") == x for x in numbers.floats())
-    ):
+    short = (float(f"{x:.15g}") for x in numbers.floats())
+    if numbers.rounded and near and list(short) == values:
         values = [Fraction(repr(x)) for x in numbers.floats()]
     places = Places(values, 10)
     if any(round(x, places.count) != x for x in values):
