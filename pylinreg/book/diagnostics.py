@@ -1,9 +1,9 @@
 """Checking the assumptions that the p-values rest on.
 
-The p-values assume that the mean of y is linear in the columns, and that the
-noise is equally large everywhere, independent from row to row, and normal. If so, the
-residuals look like plain noise. Each test here hunts for one pattern in them, and a
-small p-value says that it found one.
+The p-values assume that the mean of y is linear in the columns, and that the noise is
+equally large everywhere, independent from row to row, and normal. If so, the residuals
+look like plain noise. Each test here hunts for one pattern in them, and a small p-value
+says that it found one.
 
 *Is the mean curved?* Add the squares of the fitted values as one more column, and ask
 F whether it lowers the SSE by more than luck would. That is Ramsey's *RESET*, and it
@@ -77,19 +77,19 @@ def jarque_bera(r: Vector) -> Number:
 def variance_inflation(XtX: Rows, inverse: Rows, k: int) -> Number:
     """The *VIF*: how many times a coefficient's variance grows with the other columns.
 
-    Put the column last. Beside the intercept alone, its coefficient's variance is σ² /
-    Sxx, and Sxx is the last pivot of XᵀX for the intercept and that column. In the
-    whole model its variance is σ² times its diagonal entry in (XᵀX)⁻¹. So the VIF is
+    Put the column last. Beside the intercept alone, its coefficient has the variance
+    σ²/Sxx, and Sxx is the last pivot of XᵀX for the intercept and that column. In the
+    whole model that variance is σ² times its diagonal entry in (XᵀX)⁻¹. So the VIF is
     Sxx times that entry. For x = 1, 2, 3, 4 beside 1, 3, 2, 4, Sxx is 5 and the entry
     is 5/9:
 
     >>> round(variance_inflation([[4, 10], [10, 30]], [[5 / 9]], k=1), 2)
     2.78
 
-    A category takes a 0/1 column for each of its values but one. Those k columns or a
-    polynomial resemble each other, which does no harm. To judge them as one, give their
-    whole block of each matrix, and multiply over the last k pivots. This is the
-    *generalised* VIF, whose k-th root is like a plain one.
+    A category takes a 0/1 column for each of its values but one, and a polynomial a
+    column for each power. Such k columns resemble each other, which does no harm. To
+    judge them as one, give their whole block of each matrix, and multiply over the last
+    k pivots. This is the *generalised* VIF, whose k-th root is like a plain one.
     """
     factor = 1
     for pivot in Elimination(XtX).pivots[-k:] + Elimination(inverse).pivots[-k:]:

@@ -7,8 +7,8 @@ each residual by the square root of its variance, with our estimate s in place o
     u = r / (s √(1 - h))
 
 This is the *studentised* residual. But a wild row inflates s, and so hides itself. It
-is fairer to take s from the fit without that row, and we need not fit again. Leaving
-the row out lowers the SSE by r times its left-out error, that is by
+is fairer to take s from the fit without that row, and we need not fit again. It can be
+shown that leaving the row out lowers the SSE by r times its left-out error, that is by
 
     r² / (1 - h)  =  u² s²  =  SSE u² / (n - p)
 

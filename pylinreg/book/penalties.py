@@ -20,8 +20,8 @@ with the others held still. The derivative for wⱼ is
 
     Gⱼⱼ wⱼ - pull ± λ,    where pull = cⱼ - Σ Gⱼₖ wₖ over every k but j
 
-and ± is the sign of wⱼ. The data pull on wⱼ, and λ acts as friction. If
-|pull| ≤ λ, the loss rises on both sides of 0. Otherwise the derivative is 0 at
+and ± is the sign of wⱼ. The data pull on wⱼ, and λ acts as friction. If |pull| ≤ λ, the
+loss rises on both sides of 0. Otherwise the derivative is 0 at
 
     wⱼ = (the pull moved toward 0 by λ) / Gⱼⱼ
 

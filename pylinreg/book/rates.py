@@ -2,8 +2,8 @@
 
 Plot the squared loss against the coefficients and you get a bowl. Its gradient is
 G w - c, with G = XᵀX / n, and that is 0 at the bottom. So at w = bottom + d, the
-gradient is G d. Along a direction that G only stretches, by its eigenvalue
-λ, a step of rate × gradient therefore multiplies d by
+gradient is G d. Along a direction that G only stretches, by its eigenvalue λ, a step of
+rate × gradient therefore multiplies d by
 
     1 - rate λ
 
