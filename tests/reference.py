@@ -2,6 +2,7 @@
 
 import math
 import random
+import sys
 from fractions import Fraction
 from pathlib import Path
 
@@ -26,6 +27,24 @@ def ng(name):
     lines = shared(f"ng/{name}.txt").read_text().split()
     rows = [[float(cell) for cell in line.split(",")] for line in lines]
     return [row[:-1] for row in rows], [row[-1] for row in rows]
+
+
+def functions_run_by(action):
+    """The file and the name of each function of ours that an action calls."""
+    seen = set()
+
+    def note(frame, event, _):
+        path = Path(frame.f_code.co_filename)
+        if event == "call" and ROOT / "pylinreg" in path.parents:
+            seen.add((f"{path.parent.name}/{path.stem}", frame.f_code.co_name))
+
+    action()  # once to import what it needs
+    sys.setprofile(note)
+    try:
+        action()
+    finally:
+        sys.setprofile(None)
+    return seen
 
 
 def big(value):

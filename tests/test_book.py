@@ -10,10 +10,9 @@ import subprocess
 import sys
 from fractions import Fraction
 from functools import partial
-from pathlib import Path
 
 import pytest
-from reference import BASE_X, BASE_Y, ROOT
+from reference import BASE_X, BASE_Y, ROOT, functions_run_by
 
 import pylinreg as plr
 from pylinreg import book
@@ -129,24 +128,6 @@ def test_on_fractions_the_core_gives_the_answers_found_on_paper():
     u, sigmas = normal_equations.residuals(X, y, Vector(w)) / Fraction(4, 5), 0 * y + 1
     assert likelihood.score_of_w(X, u, sigmas) == (0, 0)
     assert likelihood.score_of_g(X[:, :1], u) == (0,)
-
-
-def functions_run_by(action):
-    """The file and the name of each function of ours that an action calls."""
-    seen = set()
-
-    def note(frame, event, _):
-        path = Path(frame.f_code.co_filename)
-        if event == "call" and ROOT / "pylinreg" in path.parents:
-            seen.add((f"{path.parent.name}/{path.stem}", frame.f_code.co_name))
-
-    action()  # once to import what it needs
-    sys.setprofile(note)
-    try:
-        action()
-    finally:
-        sys.setprofile(None)
-    return seen
 
 
 def test_a_textbook_descent_runs_the_textbook():

@@ -2,7 +2,6 @@
 
 import pickle
 import random
-import sys
 from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 import pytest
 from reference import BASE_X as x
 from reference import BASE_Y as y
-from reference import Reference, close, problem
+from reference import Reference, close, functions_run_by, problem
 
 import pylinreg as plr
 from pylinreg.book import descent as book
@@ -23,31 +22,16 @@ GRID = [(a, b) for a in range(10) for b in range(5)]
 AREA, PRICE = [50, 80, 110, 140, 170], [150, 220, 310, 370, 460]
 
 
-def called(action):
-    """The file and the name of each of our functions that runs."""
-    seen, root = set(), Path(plr.__file__).parent
-
-    def note(frame, event, _):
-        if event == "call" and root in Path(frame.f_code.co_filename).parents:
-            seen.add((frame.f_code.co_filename, frame.f_code.co_name))
-
-    action()  # so that no import is counted
-    sys.setprofile(note)
-    try:
-        action()
-    finally:
-        sys.setprofile(None)
-    return seen
-
-
 def test_a_textbook_run_does_only_what_it_needs():
     options = {"rate": 0.01, "epochs": 3, "standardize": False}
-    seen = called(lambda: plr.batch_descent(x, y, **options))
+    seen = functions_run_by(lambda: plr.batch_descent(x, y, **options))
     files = {Path(file).stem for file, _ in seen}
     assert {"descent", "gradients"} <= files
     assert not files & {"eigenvalues", "elimination", "moments", "autopilot"}
     for form in ("loops", "matrix"):
-        seen = called(lambda g=form: plr.batch_descent(x, y, gradient=g, **options))
+        seen = functions_run_by(
+            lambda g=form: plr.batch_descent(x, y, gradient=g, **options)
+        )
         assert f"{form}_gradient" in {name for _, name in seen}
 
 

@@ -113,6 +113,8 @@ def test_sigma_with_predictors(kind):
     close(mle.standard_errors, ref.errors(V))
     information = Reference.total([2 * z * z.T for z in rows]) ** -1
     close(mle.scale_standard_errors, [mp.sqrt(information[j, j]) for j in (0, 1)])
+    reach = [1.959963984540054 * mp.sqrt(information[j, j]) for j in (0, 1)]
+    close(mle.scale_intervals(), [(c - r, c + r) for c, r in zip(g, reach)])
     spread = mp.sqrt((ref.rows[0].T * V * ref.rows[0])[0] + inflate * sigmas[0] ** 2)
     want = mp.fdot(ref.rows[0], b) + t_reach(0.95, ref.df) * spread
     for options in ({}, {"scale": Z[:1]}):

@@ -122,11 +122,12 @@ def test_degenerate_matrices():
     close(Q @ R, [[0, 1], [0, 2]], floor=1e-15)
 
 
+@pytest.mark.parametrize("rows", [2, 3, 9, 40, 41, 150])
 @pytest.mark.parametrize("seed", range(40))
-def test_the_closed_form_is_the_exact_line_rounded_once(seed):
+def test_the_closed_form_is_the_exact_line_rounded_once(seed, rows):
     draw = random.Random(seed)
     unit, offset = 10.0 ** draw.randint(-90, 90), draw.choice([0, 7, 1e9])
-    x = [(offset + draw.random()) * unit for _ in range(draw.randint(2, 9))]
+    x = [(offset + draw.random()) * unit for _ in range(rows)]
     y = [draw.gauss(0, 1) for _ in x]
     if seed % 4 == 0:
         x, y = [3 * k for k in range(len(x))], list(range(len(x)))
